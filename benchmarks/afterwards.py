@@ -3,9 +3,9 @@
 from benchmarks.common import heading, row, scattered, timed
 from benchmarks.scaling import edge_list
 from qlearning import check, load, train
+from qlearning.experiment.stepping import Replay
 from qlearning.figures.pictures import walk_gif
 from qlearning.files import documents, exports
-from qlearning.replay import Replay
 
 
 def measure(problem):

@@ -23,9 +23,9 @@ def main(_):
         settings = {"alpha": 0.5, "epsilon": 0.1, "episodes": episodes}
 
         def bare(problem=problem, settings=settings):
-            resolved, world = resolve(Settings(**settings), problem.mdp, problem.discount), world_of(problem.mdp)
+            resolved, world = resolve(Settings(**settings), problem.model, problem.discount), world_of(problem.model)
             for seed in range(100):
-                Learner(problem.mdp, resolved._replace(seed=seed), world).run(np.array([resolved.episodes]), 2**62)
+                Learner(problem.model, resolved._replace(seed=seed), world).run(np.array([resolved.episodes]), 2**62)
 
         def on(cores, problem=problem, settings=settings):
             with ThreadPoolExecutor(cores) as pool:

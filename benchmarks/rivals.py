@@ -7,7 +7,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from qlearning.problems import MDP
+from qlearning.problems import Model
 
 ALPHA, GAMMA, EPSILON = 0.1, 0.99, 0.1
 
@@ -28,17 +28,17 @@ def gymnasium_rate(env: gymnasium.Env, steps: int, cap: int) -> float:
     return steps / (time.perf_counter() - began)
 
 
-def jax_scan(mdp: MDP, steps: int, cap: int):
+def jax_scan(model: Model, steps: int, cap: int):
     """A tuned `lax.scan`: random numbers drawn ahead, and the next state's Q row carried along.
 
     Returns a function that runs it once and gives updates a second, and the table.
     """
-    width = mdp.next_state.shape[1]
-    dense_next = np.zeros((mdp.states, 4, width), np.int32)
-    dense_reward = np.zeros((mdp.states, 4, width), np.float32)
-    dense_next[mdp.state_of, mdp.action] = mdp.next_state
-    dense_reward[mdp.state_of, mdp.action] = mdp.reward
-    next_state, reward, terminal = map(jnp.asarray, (dense_next, dense_reward, mdp.terminal))
+    width = model.next_state.shape[1]
+    dense_next = np.zeros((model.states, 4, width), np.int32)
+    dense_reward = np.zeros((model.states, 4, width), np.float32)
+    dense_next[model.state_of, model.action] = model.next_state
+    dense_reward[model.state_of, model.action] = model.reward
+    next_state, reward, terminal = map(jnp.asarray, (dense_next, dense_reward, model.terminal))
 
     def step(carry, drawn):
         q, state, row, length = carry
@@ -48,7 +48,7 @@ def jax_scan(mdp: MDP, steps: int, cap: int):
         # Adding the error in place, and reading rows only afterwards, keeps XLA from copying the table.
         q = q.at[state, action].add(ALPHA * (earned + GAMMA * q[following].max() - row[action]))
         over = terminal[following] | (length + 1 == cap)
-        state = jnp.where(over, mdp.start, following)
+        state = jnp.where(over, model.start, following)
         return (q, state, q[state], jnp.where(over, 0, length + 1)), None
 
     @jax.jit
@@ -59,8 +59,8 @@ def jax_scan(mdp: MDP, steps: int, cap: int):
             jax.random.randint(keys[1], (steps,), 0, 4),
             jax.random.randint(keys[2], (steps,), 0, width) if width > 1 else jnp.zeros(steps, jnp.int32),
         )
-        q = jnp.zeros((mdp.states, 4), jnp.float32)
-        return jax.lax.scan(step, (q, jnp.int32(mdp.start), q[mdp.start], jnp.int32(0)), drawn)[0][0]
+        q = jnp.zeros((model.states, 4), jnp.float32)
+        return jax.lax.scan(step, (q, jnp.int32(model.start), q[model.start], jnp.int32(0)), drawn)[0][0]
 
     def timed():
         began = time.perf_counter()

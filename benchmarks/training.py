@@ -34,10 +34,10 @@ def main(_):
 
         heading("problem", "ours (M/s)", "JAX scan", "Gymnasium loop", "× JAX", "× Gymnasium")
         for name, (problem, environment) in worlds.items():
-            episodes[name], cap = 100, max(100, 4 * problem.mdp.states)
+            episodes[name], cap = 100, max(100, 4 * problem.model.states)
             while train(problem, episodes=episodes[name], **settings).updates < UPDATES:
                 episodes[name] *= 2
-            scan = rivals.jax_scan(problem.mdp, UPDATES, cap)
+            scan = rivals.jax_scan(problem.model, UPDATES, cap)
             rounds = [
                 (rate(name), scan()[0] / 1e6, rivals.gymnasium_rate(environment, 50_000, cap) / 1e6) for _ in range(5)
             ]

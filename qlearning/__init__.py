@@ -1,6 +1,10 @@
 """See Q-learning work on graphs and mazes, checked against the exact answer."""
 
-from qlearning.api import check, compare, link, load, solve, to_gymnasium, train
+from qlearning.api.comparing import compare
+from qlearning.api.marking import check
+from qlearning.api.problems import load, to_gymnasium
+from qlearning.api.solving import solve
+from qlearning.api.training import link, train
 from qlearning.problems import Ambiguous, Graph, InputError, Maze, TransitionTable
 
 __all__ = [

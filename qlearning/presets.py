@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from qlearning.experiment.design import Design
+from qlearning.experiment.comparison_setup import ComparisonSetup
 from qlearning.experiment.spec import Experiment
 from qlearning.learning.settings import Settings
 from qlearning.problems import Graph, Maze
@@ -16,7 +16,7 @@ class Preset(NamedTuple):
     experiment: Experiment
     look_for: str
     source: str = ""
-    classic: Design | None = None  # the comparison that it is known for
+    classic: ComparisonSetup | None = None  # the comparison that it is known for
     classic_settings: Mapping[str, Any] = {}
 
 
@@ -49,7 +49,7 @@ PRESETS = {
         "Q-learning learns the edge, and falls off while it explores. "
         "SARSA allows for its own slips and keeps away, so it earns more on a longer route.",
         f"{BOOK}, Example 6.6",
-        Design(algorithms=("q-learning", "sarsa"), runs=100),
+        ComparisonSetup(algorithms=("q-learning", "sarsa"), runs=100),
         {"alpha": 0.5, "epsilon": 0.1, "episodes": 500, "max_steps": 10_000},
     ),
     "windy-gridworld": Preset(
@@ -58,7 +58,7 @@ PRESETS = {
         "The wind blows the agent over the goal, so the best route overshoots and comes back. "
         "After the book's 170 episodes, SARSA's greedy route is still seldom the best.",
         f"{BOOK}, Example 6.5",
-        Design(algorithms=("sarsa", "sarsa-lambda", "q-learning"), runs=50),
+        ComparisonSetup(algorithms=("sarsa", "sarsa-lambda", "q-learning"), runs=50),
         {"alpha": 0.5, "epsilon": 0.1, "episodes": 170, "max_steps": 10_000},
     ),
     "dyna-maze": Preset(
@@ -67,7 +67,7 @@ PRESETS = {
         "Without planning, each episode carries the reward one cell further back. "
         "Replaying remembered steps carries it all the way in two or three.",
         f"{BOOK}, Figure 8.2",
-        Design(algorithms=("dyna-q",), sweep={"planning_steps": (0, 5, 50)}, runs=30),
+        ComparisonSetup(algorithms=("dyna-q",), sweep={"planning_steps": (0, 5, 50)}, runs=30),
         {"alpha": 0.1, "epsilon": 0.1, "episodes": 50, "max_steps": 10_000},
     ),
     "four-by-three": Preset(
@@ -76,7 +76,7 @@ PRESETS = {
         "One move in five goes sideways, so the best policy takes the long way round the trap. "
         "Make each step dearer and it starts taking risks.",
         "Russell & Norvig, Artificial Intelligence: A Modern Approach, 4th edition",
-        Design(sweep={"alpha": (0.01, 0.1, 0.5, 1), "epsilon": (0.05, 0.2, 0.5)}, runs=30),
+        ComparisonSetup(sweep={"alpha": (0.01, 0.1, 0.5, 1), "epsilon": (0.05, 0.2, 0.5)}, runs=30),
         {"episodes": 2000},
     ),
     "frozen-lake-4x4": Preset(
@@ -84,7 +84,7 @@ PRESETS = {
         _lake("S.../.T.T/...T/T..G"),
         "Two moves in three go sideways. The best arrows point away from the holes, often into a wall.",
         "Gymnasium's FrozenLake-v1",
-        Design(sweep={"alpha": (0.02, 0.1, 0.5, 1)}, runs=30),
+        ComparisonSetup(sweep={"alpha": (0.02, 0.1, 0.5, 1)}, runs=30),
         {"epsilon": 0.2, "episodes": 10_000},
     ),
     "frozen-lake-8x8": Preset(
@@ -92,7 +92,7 @@ PRESETS = {
         _lake("S......./......../...T..../.....T../...T..../.TT...T./.T..T.T./...T...G"),
         "Chance seldom finds this goal, and one lucky slide proves little: α has to fall for values to settle.",
         "Gymnasium's FrozenLake8x8-v1",
-        Design(algorithms=_ONE_STEP_LEARNERS, runs=20),
+        ComparisonSetup(algorithms=_ONE_STEP_LEARNERS, runs=20),
         {"alpha": 0.1, "epsilon": 0.2, "episodes": 10_000},
     ),
     "seven-nodes": Preset(
@@ -109,7 +109,7 @@ PRESETS = {
         "Seven nodes, as in a tutorial",
         Experiment(Graph(_EVERY_PAIR, numbers="reward"), Settings(alpha=0.1, epsilon=0.1, initial_q=0, episodes=100)),
         "Missing edges are moves that pay −99, and 100 episodes are too few. Each seed gives its own route.",
-        classic=Design(sweep={"episodes": (100, 1000, 10_000)}, runs=100),
+        classic=ComparisonSetup(sweep={"episodes": (100, 1000, 10_000)}, runs=100),
     ),
     "six-rooms": Preset(
         "Six rooms",

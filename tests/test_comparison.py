@@ -6,8 +6,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 from qlearning import InputError, compare, train
-from qlearning.comparison import Comparison
-from qlearning.experiment.design import Design
+from qlearning.experiment.comparison import Comparison
+from qlearning.experiment.comparison_setup import ComparisonSetup
 from qlearning.presets import PRESETS
 
 ASK = {"algorithms": ["q-learning", "sarsa"], "runs": 6, "sweep": {"alpha": [0.2, 0.6]}, "episodes": 80}
@@ -44,7 +44,7 @@ def test_a_stopped_comparison_keeps_its_runs_and_carries_on():
             raise KeyboardInterrupt
 
     experiment = PRESETS["frozen-lake-8x8"].experiment
-    comparison = Comparison(experiment, Design(runs=32))
+    comparison = Comparison(experiment, ComparisonSetup(runs=32))
     with ThreadPoolExecutor(1) as pool, pytest.raises(KeyboardInterrupt):
         comparison.run(pool, stop)
     assert 0 < len(comparison.runs) < 32

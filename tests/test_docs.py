@@ -44,7 +44,7 @@ def test_command_line_examples(examples, tmp_path, monkeypatch, capsys):
 
 @pytest.mark.parametrize("examples", blocks("text problem"))
 def test_file_examples(examples):
-    assert all(load(text).mdp.moves for text in examples)
+    assert all(load(text).model.moves for text in examples)
 
 
 def test_links_between_pages_lead_somewhere():

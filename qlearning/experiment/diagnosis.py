@@ -62,7 +62,7 @@ def _trial(result: "Result", **changes: Any) -> int | None:
 def _step_cap(result: "Result") -> Iterator[Finding]:
     cap, route = result.resolved.max_steps, result.judge.truth.route
     if cap < len(route.states) - 1 and route.reaches_goal:
-        fewest = result.mdp.hops_to_goal(result.judge.truth.tied)[result.mdp.start]
+        fewest = result.model.hops_to_goal(result.judge.truth.tied)[result.model.start]
         needed = int(min(fewest, len(route.states) - 1))
         if cap < needed:
             message = (
@@ -73,28 +73,28 @@ def _step_cap(result: "Result") -> Iterator[Finding]:
 
 
 def _goal_never_seen(result: "Result", learned: bool) -> Iterator[Finding]:
-    mdp = result.mdp
+    model = result.model
     if result.goals_reached or not result.finished or not result.episodes or not result.judge.truth.route.reaches_goal:
         return
     # Scouts may have found the goal, and a goal that ends nothing is not where episodes stop.
-    found = result.visits[mdp.goal[mdp.next_state[:, 0]]].any()
-    if found and (learned or not mdp.terminal[mdp.goal].all()):
+    found = result.visits[model.goal[model.next_state[:, 0]]].any()
+    if found and (learned or not model.terminal[model.goal].all()):
         return
     message = (
         f"No episode reached a goal, in {words.count(result.episodes, 'episode')} of up to "
         f"{words.count(result.resolved.max_steps, 'step')}. "
     )
     message += "The route is right only by luck." if learned else "The agent cannot value what it has not seen."
-    yield Finding("goal-never-seen", message, np.flatnonzero(mdp.goal).tolist(), _way_out(result))
+    yield Finding("goal-never-seen", message, np.flatnonzero(model.goal).tolist(), _way_out(result))
 
 
 def _undertrained(result: "Result", advice: str, fix: Fix | None) -> Finding:
-    mdp, best = result.mdp, result.judge.target
+    model, best = result.model, result.judge.target
     moves = result.policy[result.route.states]
-    wrong = [move for move in moves[moves < mdp.moves].tolist() if not best.tied[move]]
-    untried = int((result.visits[mdp.reachable[mdp.state_of]] == 0).sum())
+    wrong = [move for move in moves[moves < model.moves].tolist() if not best.tied[move]]
+    untried = int((result.visits[model.reachable[model.state_of]] == 0).sum())
     message = f"After {words.count(result.episodes, 'episode')} the table is unfinished"
-    states = [int(mdp.state_of[move]) for move in wrong[:1]]
+    states = [int(model.state_of[move]) for move in wrong[:1]]
     if wrong:
         name = result.problem.move_name
         message += (
@@ -113,16 +113,18 @@ def _flickers(result: "Result") -> bool:
 
 
 def _rate_too_high(result: "Result") -> Iterator[Finding]:
-    mdp, settings = result.mdp, result.resolved
+    model, settings = result.model, result.resolved
     averages = settings.alpha_decay or settings.algorithm == "prioritized-sweeping"
-    tries = result.visits[result.policy[mdp.start]] if mdp.moves else 0
-    if mdp.slippery and not averages and settings.alpha >= 0.02 and settings.alpha * tries >= 5:
+    tries = result.visits[result.policy[model.start]] if model.moves else 0
+    if model.stochastic and not averages and settings.alpha >= 0.02 and settings.alpha * tries >= 5:
         message = (
             f"With α fixed at {words.number(settings.alpha)}, each value rests on about its last "
             f"{words.count(round((2 - settings.alpha) / settings.alpha), 'outcome')}, so slips keep it jumping and "
             "close moves keep swapping places. More episodes will not settle it; a falling α will."
         )
-        changed = np.flatnonzero(~result.judge.target.tied[np.minimum(result.policy, mdp.moves - 1)] & ~mdp.terminal)
+        changed = np.flatnonzero(
+            ~result.judge.target.tied[np.minimum(result.policy, model.moves - 1)] & ~model.terminal
+        )
         fix = Fix("Let α fall", {"alpha": None, "alpha_decay": None, "episodes": None, "epsilon": settings.epsilon})
         yield Finding("rate-too-high", message, changed.tolist(), fix)
 
@@ -148,16 +150,16 @@ def _on_policy(result: "Result") -> Iterator[Finding]:
 
 def _exploring_optimum(result: "Result") -> np.ndarray:
     """The Q-table that is best for an agent that goes on exploring, by value iteration."""
-    mdp, spread = result.mdp, result.final_epsilon
+    model, spread = result.model, result.final_epsilon
     lowest = -np.abs(result.judge.target.q[np.isfinite(result.judge.target.q)]).max(initial=1) * 1e3
     q = np.nan_to_num(result.judge.target.q, nan=lowest, neginf=lowest)
-    for _ in range(min(2000, 20_000_000 // mdp.moves)):
-        top = mdp.top(q)
+    for _ in range(min(2000, 20_000_000 // model.moves)):
+        top = model.top(q)
         softmax = result.resolved.exploration == "softmax"
-        weight = np.exp((q - top[mdp.state_of]) / spread) if softmax else np.ones(mdp.moves)
-        total, weights = (np.bincount(mdp.state_of, part, mdp.states) for part in (weight * q, weight))
+        weight = np.exp((q - top[model.state_of]) / spread) if softmax else np.ones(model.moves)
+        total, weights = (np.bincount(model.state_of, part, model.states) for part in (weight * q, weight))
         mean = total / np.maximum(weights, 1)
-        q, before = mdp.backup(mean if softmax else top + spread * (mean - top), result.judge.gamma), q
+        q, before = model.backup(mean if softmax else top + spread * (mean - top), result.judge.gamma), q
         if np.allclose(q, before, 1e-6, 0):
             break
     return q

@@ -57,7 +57,7 @@ class Result(Answer):
     def findings(self) -> list[Finding]:
         found = list(findings.of_problem(self.problem, self.judge))
         # Under slip, noise decides between tied moves however long it trains.
-        hopeless = self.mdp.slippery and any(finding.code == "all-tied" for finding in found)
+        hopeless = self.model.stochastic and any(finding.code == "all-tied" for finding in found)
         return found if hopeless else [*found, *diagnosis.of_training(self)]
 
     @property
@@ -67,10 +67,10 @@ class Result(Answer):
 
         points = self.checkpoints
         checked = np.full((2, self.episodes + 1), np.nan)
-        checked[0, points.episodes] = self.mdp.shown(np.where(np.isfinite(points.worth), points.worth, np.nan))
+        checked[0, points.episodes] = self.model.shown(np.where(np.isfinite(points.worth), points.worth, np.nan))
         checked[1, points.episodes] = points.error
         columns = {
-            "return": self.mdp.shown(self.returns),
+            "return": self.model.shown(self.returns),
             "steps": self.lengths.astype(np.int64),
             "greedy_worth": checked[0, 1:],
             "q_error": checked[1, 1:],

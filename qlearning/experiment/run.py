@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from qlearning import compiling
 from qlearning.experiment.spec import Experiment
 from qlearning.judging.judge import Judge
 from qlearning.learning.automatic import episode_budget, resolve, step_budget, step_cost
 from qlearning.learning.learner import Learner, Snapshots
-from qlearning.problems import jit
-from qlearning.problems.mdp import Flags, Floats, Indices
+from qlearning.problems.model import Flags, Floats, Indices
 
 SNAPSHOT_ENTRIES = 500_000  # held at once
 FRAME_ENTRIES = 400_000  # states kept for the timeline, over all frames
@@ -61,21 +61,21 @@ class Run:
 
     def __init__(self, experiment: Experiment, judge: Judge | None = None, film: bool = True) -> None:
         problem = experiment.problem
-        self.experiment, self.mdp = experiment, problem.mdp
-        self.judge = judge or Judge(self.mdp, problem.discount)
-        self.settings = resolve(experiment.settings, self.mdp, problem.discount)
-        self.step_cost, self._film = step_cost(self.settings, self.mdp), film
-        self._last_step = 2**62 if self.settings.episodes else step_budget(self.settings, self.mdp)
+        self.experiment, self.model = experiment, problem.model
+        self.judge = judge or Judge(self.model, problem.discount)
+        self.settings = resolve(experiment.settings, self.model, problem.discount)
+        self.step_cost, self._film = step_cost(self.settings, self.model), film
+        self._last_step = 2**62 if self.settings.episodes else step_budget(self.settings, self.model)
         hopeless = self.judge.obstacle is not None
         if hopeless and not self.settings.episodes:
             self._last_step = min(self._last_step, CHEAP_STEPS)
         self._stages = _stages(
-            self.settings.episodes or (100 if hopeless else episode_budget(self.mdp)),
-            0.2 if self.mdp.slippery and self.mdp.states > 400 else 0.04,
-            min(max(1, SNAPSHOT_ENTRIES // max(self.mdp.moves, 1)), 1000),
+            self.settings.episodes or (100 if hopeless else episode_budget(self.model)),
+            0.2 if self.model.stochastic and self.model.states > 400 else 0.04,
+            min(max(1, SNAPSHOT_ENTRIES // max(self.model.moves, 1)), 1000),
             may_stop=not self.settings.episodes,
         )
-        self._begin(Learner(self.mdp, self.settings))
+        self._begin(Learner(self.model, self.settings))
 
     def _begin(self, learner: Learner) -> None:
         self.learner, self.seconds = learner, 0.0
@@ -88,7 +88,7 @@ class Run:
         """A fresh run that shares all that does not depend on the seed."""
         run = copy.copy(self)
         run.settings = self.settings._replace(seed=seed)
-        run._begin(Learner(self.mdp, run.settings, self.learner.world))
+        run._begin(Learner(self.model, run.settings, self.learner.world))
         return run
 
     @property
@@ -98,8 +98,8 @@ class Run:
             return 1.0
         if self.settings.episodes:
             return self.learner.episodes / self.settings.episodes
-        sweeps = 3 if self.settings.algorithm == "prioritized-sweeping" else 5 + self.mdp.depth / 6
-        usual = self.mdp.moves * sweeps * (50 if self.mdp.slippery else 1)
+        sweeps = 3 if self.settings.algorithm == "prioritized-sweeping" else 5 + self.model.depth / 6
+        usual = self.model.moves * sweeps * (50 if self.model.stochastic else 1)
         return self.learner.steps / (self.learner.steps + usual)
 
     @property
@@ -108,7 +108,7 @@ class Run:
 
     def advance(self, steps: int) -> None:
         """Take up to this many more steps."""
-        began, learner = time.perf_counter() - jit.seconds_waited(), self.learner
+        began, learner = time.perf_counter() - compiling.seconds_waited(), self.learner
         last_step = min(learner.steps + steps, self._last_step)
         while not self.finished and learner.steps < last_step:
             stage = self._stages[self._stage]
@@ -119,7 +119,7 @@ class Run:
                 self._stage += 1
                 self.finished = self._stage == len(self._stages) or self._settled()
         self.finished |= learner.steps >= self._last_step
-        self.seconds += time.perf_counter() - jit.seconds_waited() - began
+        self.seconds += time.perf_counter() - compiling.seconds_waited() - began
 
     def advance_briefly(self) -> None:
         """Take about a twentieth of a second's worth of steps."""
@@ -149,7 +149,7 @@ class Run:
             if self._filmed % self._frame_gap == 0:
                 self.frames.append(Frame(int(snapshots.episodes[row]), policies[row].copy(), values[row].copy()))
             self._filmed += 1
-            if len(self.frames) > max(FEWEST_FRAMES, FRAME_ENTRIES // self.mdp.states):
+            if len(self.frames) > max(FEWEST_FRAMES, FRAME_ENTRIES // self.model.states):
                 self.frames, self._frame_gap = self.frames[::2], 2 * self._frame_gap
         return Checkpoints(snapshots.episodes, snapshots.steps, snapshots.updates, *scores)
 
@@ -165,7 +165,7 @@ class Run:
         if points.episodes[-1] < max(50, 2 * points.episodes[since]):
             return False
         # While it is cheap, scouting goes on until the values off the route are right as well.
-        closeness = 0.02 if self.mdp.slippery else 1e-10
+        closeness = 0.02 if self.model.stochastic else 1e-10
         polished = points.error[-1] <= closeness * self.judge.q_scale or steps > CHEAP_STEPS // 3
         return bool(polished or not self.settings.scouting)
 

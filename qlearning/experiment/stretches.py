@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from qlearning.problems.mdp import Floats
+from qlearning.problems.model import Floats
 
 POINTS = 500
 

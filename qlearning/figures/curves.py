@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import plotly.graph_objects as go
 
-from qlearning.experiment.design import SWEEPABLE
+from qlearning.experiment.comparison_setup import SWEEPABLE
 from qlearning.experiment.stretches import POINTS, Stretches
 from qlearning.figures import palette
 from qlearning.problems import words
-from qlearning.problems.mdp import Floats
+from qlearning.problems.model import Floats
 
 if TYPE_CHECKING:
-    from qlearning.comparison import Comparison
+    from qlearning.experiment.comparison import Comparison
     from qlearning.experiment.result import Result
 
 Trace = dict[str, Any]
@@ -77,11 +77,11 @@ def _per_episode(panel: int, name: str, series: Any) -> list[Trace]:
 
 
 def convergence(result: "Result", height: int = 520) -> go.Figure:
-    mdp, points = result.mdp, result.checkpoints
-    earned, worth = ("cost", "cost") if mdp.costs else ("return", "worth")
-    greedy = mdp.shown(np.where(np.isfinite(points.worth), points.worth, np.nan))
+    model, points = result.model, result.checkpoints
+    earned, worth = ("cost", "cost") if model.costs else ("return", "worth")
+    greedy = model.shown(np.where(np.isfinite(points.worth), points.worth, np.nan))
     traces = [
-        *_per_episode(0, earned, mdp.shown(result.returns)),
+        *_per_episode(0, earned, model.shown(result.returns)),
         *_per_episode(1, "steps", result.lengths),
         _line(2, "greedy policy", points.episodes, greedy, palette.ORANGE, shape="hv"),
         _line(3, "distance", points.episodes, points.error, palette.PINK),
@@ -165,7 +165,7 @@ def series_style(number: int) -> tuple[str, str]:
 
 def sweep_map(comparison: "Comparison", algorithm: str, measure: str, title: str) -> go.Figure:
     """One measure of a two-setting sweep, as a heat map."""
-    (across, xs), (down, ys) = ((name, list(dict.fromkeys(v))) for name, v in comparison.design.sweep.items())
+    (across, xs), (down, ys) = ((name, list(dict.fromkeys(v))) for name, v in comparison.setup.sweep.items())
     found = {(row[across], row[down]): row[measure] for row in comparison.rows() if row["algorithm"] == algorithm}
     heat = {
         "type": "heatmap",

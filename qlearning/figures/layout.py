@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qlearning.problems import Graph
-from qlearning.problems.mdp import Floats
+from qlearning.problems.model import Floats
 
 WHOLE_GRAPH = 40  # nodes; of a larger graph, only the route and its neighbourhood are drawn
 ROUTE_NODES = 48

@@ -65,7 +65,7 @@ def _maze_backdrop(maze: Maze, box: tuple[int, int], heat: np.ndarray | None) ->
     if heat is not None:
         stops = np.array([ImageColor.getrgb(stop) for stop in COLOURS["heat"]])
         ramp = np.stack([np.interp(heat, [1, 128, 255], channel) for channel in stops.T], axis=1)
-        pixels.reshape(-1, 3)[maze.mdp.place[heat > 0]] = ramp[heat > 0]
+        pixels.reshape(-1, 3)[maze.model.place[heat > 0]] = ramp[heat > 0]
     for glyph, name in CELLS.items():
         if name in COLOURS and name != "floor":
             pixels[maze.grid == ord(glyph)] = _colour(name)

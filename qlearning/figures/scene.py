@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from qlearning.figures import layout, palette
 from qlearning.problems import Graph, Maze, Problem, words
 from qlearning.problems.maze import CELLS
-from qlearning.problems.mdp import Flags, Floats, Indices
+from qlearning.problems.model import Flags, Floats, Indices
 
 if TYPE_CHECKING:
     from qlearning.experiment.result import Result
-    from qlearning.judging.policies import Route
+    from qlearning.planning.policies import Route
 
 Scene = dict[str, Any]
 Q_ENTRIES = 1_100_000  # past this, hovering shows no Q-values
@@ -95,7 +95,7 @@ def _shown(problem: Problem, scene: Scene) -> list[int] | None:
 def _places(problem: Problem, states: Sequence[int], shown: list[int] | None) -> list[int]:
     if shown is not None:
         return np.array(states, int)[np.isin(states, shown)].tolist()
-    return problem.mdp.place[np.array(states, int)].tolist() if len(states) else []
+    return problem.model.place[np.array(states, int)].tolist() if len(states) else []
 
 
 def walked(route: "Route") -> list[int]:
@@ -108,7 +108,7 @@ def _spread(problem: Problem, scene: Scene, per_state: NDArray[Any], blank: Any)
     if not isinstance(problem, Maze):
         return per_state[_shown(problem, scene)]
     cells = np.full((problem.grid.size, *per_state.shape[1:]), blank, per_state.dtype)
-    cells[problem.mdp.place] = per_state
+    cells[problem.model.place] = per_state
     return cells
 
 
@@ -116,8 +116,8 @@ def _table_view(
     problem: Problem, scene: Scene, scale: Scale, tops: Floats, policy: Indices, known: Flags, stride: int = 1
 ) -> Scene:
     """Heat and arrows. A stride merges squares of that many cells a side."""
-    mdp = problem.mdp
-    action = np.append(mdp.action, 0)[policy].astype(np.int64)
+    model = problem.model
+    action = np.append(model.action, 0)[policy].astype(np.int64)
     heat = _spread(problem, scene, scale.levels(tops, known), 0)
     if isinstance(problem, Maze):
         arrows = _spread(problem, scene, np.where(known, action, NO_ARROW).astype(np.uint8), NO_ARROW)
@@ -129,7 +129,7 @@ def _table_view(
     return {
         "heat": _packed(heat),
         "arrows": np.where(known, action, -1)[shown].tolist(),
-        "values": [words.number(mdp.shown(tops[node]), 4) if known[node] else "" for node in shown],
+        "values": [words.number(model.shown(tops[node]), 4) if known[node] else "" for node in shown],
     }
 
 
@@ -137,13 +137,13 @@ def with_table(
     scene: Scene, problem: Problem, q: Floats, policy: Indices, known: Flags, scale: Scale | None = None
 ) -> Scene:
     """A stage with a Q-table's heat map, arrows and values on it. `known` says which states have any."""
-    mdp, tops = problem.mdp, problem.mdp.top(q)
+    model, tops = problem.model, problem.model.top(q)
     scale = scale or Scale(tops[known])
     scene = scene | {"view": _table_view(problem, scene, scale, tops, policy, known)}
-    scene["legend"] = scale.legend("Cost to go" if mdp.costs else "Value", mdp.costs)
+    scene["legend"] = scale.legend("Cost to go" if model.costs else "Value", model.costs)
     if isinstance(problem, Maze) and problem.grid.size * len(problem.actions) <= Q_ENTRIES:
-        table = np.full((mdp.states, len(problem.actions)), np.nan)
-        table[mdp.state_of, mdp.action] = mdp.shown(q)
+        table = np.full((model.states, len(problem.actions)), np.nan)
+        table[model.state_of, model.action] = model.shown(q)
         cells = _spread(problem, scene, table, np.nan)
         tiny = bool(((np.abs(q) < 1e-37) & (q != 0)).any())
         scene["q"] = {"bytes": 8 if tiny else 4, "data": _packed(cells if tiny else cells.astype(np.float32))}
@@ -152,13 +152,13 @@ def with_table(
 
 def learned(result: "Result", tops: Floats) -> Flags:
     """The states whose value is no longer the one they started with, or worse than that floor."""
-    mdp, initial = result.mdp, result.mdp.shown(result.resolved.initial_q)
+    model, initial = result.model, result.model.shown(result.resolved.initial_q)
     floor = initial < 0 and result.experiment.settings.initial_q is None
-    return ~mdp.terminal & (tops > initial if floor else tops != initial)
+    return ~model.terminal & (tops > initial if floor else tops != initial)
 
 
 def of_result(result: "Result", timeline: bool = False) -> Scene:
-    problem, mdp, best = result.problem, result.mdp, result.judge.truth
+    problem, model, best = result.problem, result.model, result.judge.truth
     lines = [] if result.verdict == "no-route" else [Line(walked(result.route), "Learned route")]
     if result.verdict == "suboptimal":
         lines.append(Line(walked(best.route), "Best route", "best", "dash"))
@@ -167,7 +167,7 @@ def of_result(result: "Result", timeline: bool = False) -> Scene:
     scale = Scale(result.tops[known])
     scene = with_table(stage(problem, lines, marks), problem, result.q, result.policy, known, scale)
     if isinstance(problem, Maze):
-        visits = np.bincount(mdp.state_of, result.visits, mdp.states).astype(float)
+        visits = np.bincount(model.state_of, result.visits, model.states).astype(float)
         counts = Scale(visits[visits > 0])
         scene["visits"] = {
             "heat": _packed(_spread(problem, scene, counts.levels(visits, visits > 0), 0)),

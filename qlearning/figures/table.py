@@ -7,7 +7,7 @@ import numpy as np
 
 from qlearning.figures.layout import WHOLE_GRAPH
 from qlearning.problems import Maze, Problem, words
-from qlearning.problems.mdp import Flags, Floats, Indices
+from qlearning.problems.model import Flags, Floats, Indices
 
 PAGE = 100
 
@@ -17,8 +17,8 @@ def _is_wide(problem: Problem) -> bool:
 
 
 def pages(problem: Problem) -> int:
-    mdp = problem.mdp
-    return max(-(-(int((~mdp.terminal).sum()) if _is_wide(problem) else mdp.moves) // PAGE), 1)
+    model = problem.model
+    return max(-(-(int((~model.terminal).sum()) if _is_wide(problem) else model.moves) // PAGE), 1)
 
 
 def q_table(
@@ -34,10 +34,10 @@ def q_table(
 
     With `near`, only the rows around that move are shown, whatever the page.
     """
-    mdp = problem.mdp
+    model = problem.model
 
     def cell(move: int) -> str:
-        states = {"best": policy[mdp.state_of[move]] == move, "untried": untried is not None and untried[move]}
+        states = {"best": policy[model.state_of[move]] == move, "untried": untried is not None and untried[move]}
         classes = " ".join(name for name, holds in (states | {"lit": move in lit}).items() if holds)
         return f'<td class="{classes}">{words.number(shown[move], 5)}</td>'
 
@@ -56,16 +56,18 @@ def q_table(
             [f"{way.arrow} {way.name}" for way in problem.directions] if isinstance(problem, Maze) else problem.actions
         )
         head = ["Cell" if isinstance(problem, Maze) else "From ╲ to", *columns]
-        for state in window(np.flatnonzero(~mdp.terminal), 0 if near is None else mdp.state_of[near]):
+        for state in window(np.flatnonzero(~model.terminal), 0 if near is None else model.state_of[near]):
             cells = ["<td></td>"] * len(columns)
-            for move in range(mdp.first_move[state], mdp.first_move[state + 1]):
-                cells[mdp.action[move]] = cell(move)
+            for move in range(model.first_move[state], model.first_move[state + 1]):
+                cells[model.action[move]] = cell(move)
             body.append(heading(problem.name(state), "row") + "".join(cells))
     else:
         head = ["From", "To", "Q"]
-        for move in window(np.arange(mdp.moves), near or 0):
+        for move in window(np.arange(model.moves), near or 0):
             body.append(
-                heading(problem.name(mdp.state_of[move]), "row") + heading(problem.move_name(move), "row") + cell(move)
+                heading(problem.name(model.state_of[move]), "row")
+                + heading(problem.move_name(move), "row")
+                + cell(move)
             )
     rows = "".join(f"<tr>{row}</tr>" for row in body)
     top = "".join(heading(name, "col") for name in head)

@@ -6,7 +6,7 @@ import re
 import zlib
 from typing import Any, NamedTuple
 
-from qlearning.experiment.design import Design
+from qlearning.experiment.comparison_setup import ComparisonSetup
 from qlearning.experiment.spec import Experiment
 from qlearning.learning.settings import Settings
 from qlearning.problems import Graph, InputError, Maze, TransitionTable, limits
@@ -23,11 +23,11 @@ _DAMAGED = "The link is damaged, perhaps cut short when it was copied. Ask for i
 
 class Document(NamedTuple):
     experiment: Experiment
-    design: Design | None = None
+    setup: ComparisonSetup | None = None
 
 
 def _json(document: Document, **style: Any) -> str:
-    problem, design = document.experiment.problem, document.design
+    problem, setup = document.experiment.problem, document.setup
     kept = {"kind", "numbers", *problem.changed()}
     content = {
         "format": "qlearning",
@@ -35,7 +35,7 @@ def _json(document: Document, **style: Any) -> str:
         "problem": {name: value for name, value in problem.fields().items() if name in kept},
         "settings": document.experiment.settings.given(),
     }
-    return json.dumps(content | ({"comparison": design.fields()} if design else {}), ensure_ascii=False, **style)
+    return json.dumps(content | ({"comparison": setup.fields()} if setup else {}), ensure_ascii=False, **style)
 
 
 def pack(document: Document) -> str:
@@ -114,9 +114,9 @@ def _check_version(version: int) -> None:
 
 
 def _document(content: dict[str, Any]) -> Document:
-    problem, settings, design = (content.get("problem"), content.get("settings", {}), content.get("comparison", {}))
-    if not (isinstance(problem, dict) and isinstance(settings, dict) and isinstance(design, dict)):
+    problem, settings, setup = (content.get("problem"), content.get("settings", {}), content.get("comparison", {}))
+    if not (isinstance(problem, dict) and isinstance(settings, dict) and isinstance(setup, dict)):
         raise InputError("The experiment is damaged: its problem or settings are missing.")
     if (kind := KINDS.get(str(problem.get("kind")))) is None:
         raise InputError("The experiment is damaged: it is neither a graph nor a maze.")
-    return Document(Experiment(kind(**problem), Settings(**settings)), Design(**design) if design else None)
+    return Document(Experiment(kind(**problem), Settings(**settings)), ComparisonSetup(**setup) if setup else None)

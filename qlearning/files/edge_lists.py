@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from qlearning.files.numerals import MISSING, is_number
-from qlearning.files.options import Reading
+from qlearning.files.options import ReadOptions
 from qlearning.files.rows import Found, Row, cell_values, check_numbers
 from qlearning.files.tables import Table, cell_text
 from qlearning.problems import Ambiguous, InputError
@@ -43,7 +43,7 @@ def _is_header(cells: list[str]) -> bool:
     return names_edges(cells) and not any(cell and is_number(cell) for cell in cells)
 
 
-def is_edge_list(rows: list[Row], square: bool, table: Table, reading: Reading) -> bool:
+def is_edge_list(rows: list[Row], square: bool, table: Table, reading: ReadOptions) -> bool:
     if reading.layout:
         return reading.layout == "edges"
     first, width = rows[0][1], Counter(len(cells) for _, cells in rows[:200]).most_common(1)[0][0]
@@ -70,7 +70,7 @@ def is_edge_list(rows: list[Row], square: bool, table: Table, reading: Reading) 
     raise Ambiguous("These rows of numbers could be edges or a matrix.", "layout", choices)
 
 
-def edge_list(rows: list[Row], table: Table, reading: Reading) -> Found:
+def edge_list(rows: list[Row], table: Table, reading: ReadOptions) -> Found:
     # Whatever stands above a header that names the columns is a title, however it is laid out.
     rows = rows[next((at for at, (_, cells) in enumerate(rows[:5]) if _is_header(cells)), 0) :]
     first = rows[0][1]
@@ -112,7 +112,7 @@ def edge_list(rows: list[Row], table: Table, reading: Reading) -> Found:
     return Found(nodes, [edge for edge in edges if not math.isnan(edge[2])], said)
 
 
-def _columns(header: list[str], width: int, reading: Reading) -> tuple[int, int, int | None]:
+def _columns(header: list[str], width: int, reading: ReadOptions) -> tuple[int, int, int | None]:
     """Where the source, the target and the weight are."""
     if not header:
         if width > 3:
@@ -135,7 +135,7 @@ def _columns(header: list[str], width: int, reading: Reading) -> tuple[int, int,
     return source, target, weights[0] if weights else None
 
 
-def _spellings(names: Iterable[str], reading: Reading) -> dict[str, str]:
+def _spellings(names: Iterable[str], reading: ReadOptions) -> dict[str, str]:
     """The node that each spelling stands for: "paris" is "Paris", but "a" might not be "A"."""
     spellings = dict.fromkeys(names, "")
     first: dict[str, str] = {}

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from qlearning.problems import InputError, Problem, TransitionTable
-from qlearning.problems.mdp import round_up
+from qlearning.problems.model import round_up
 
 
 def from_gymnasium(environment: Any) -> TransitionTable:
@@ -40,34 +40,34 @@ def to_gymnasium(problem: Problem) -> Any:
     except ImportError:
         raise InputError("This needs Gymnasium: pip install gymnasium") from None
 
-    mdp, actions = problem.mdp, len(problem.actions)
-    ordinary = mdp.reward[~(mdp.terminal & ~mdp.goal)[mdp.next_state]]
+    model, actions = problem.model, len(problem.actions)
+    ordinary = model.reward[~(model.terminal & ~model.goal)[model.next_state]]
     penalty = -round_up(np.abs(ordinary).max(initial=0) / (1 - problem.discount or 1))
 
     class Environment(gymnasium.Env[int, int]):
         def __init__(self) -> None:
             self.observation_space = gymnasium.spaces.Discrete(problem.places)  # type: ignore[assignment]
             self.action_space = gymnasium.spaces.Discrete(actions)  # type: ignore[assignment]
-            self.state = mdp.start
+            self.state = model.start
 
         def reset(
             self, *, seed: int | None = None, options: dict[str, Any] | None = None
         ) -> tuple[int, dict[str, Any]]:
             super().reset(seed=seed)
-            self.state = int(self.np_random.choice(mdp.starts))
-            return int(mdp.place[self.state]), self._info()
+            self.state = int(self.np_random.choice(model.starts))
+            return int(model.place[self.state]), self._info()
 
         def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
             found = np.flatnonzero(self._offered() == action)
-            reward = 0.0 if mdp.terminal[self.state] else penalty
+            reward = 0.0 if model.terminal[self.state] else penalty
             if len(found):
-                move = mdp.first_move[self.state] + found[0]
-                outcome = self.np_random.choice(mdp.chance.shape[1], p=mdp.chance[move]) if mdp.slippery else 0
-                self.state, reward = int(mdp.next_state[move, outcome]), float(mdp.reward[move, outcome])
-            return int(mdp.place[self.state]), reward, bool(mdp.terminal[self.state]), False, self._info()
+                move = model.first_move[self.state] + found[0]
+                outcome = self.np_random.choice(model.chance.shape[1], p=model.chance[move]) if model.stochastic else 0
+                self.state, reward = int(model.next_state[move, outcome]), float(model.reward[move, outcome])
+            return int(model.place[self.state]), reward, bool(model.terminal[self.state]), False, self._info()
 
         def _offered(self) -> np.ndarray:
-            return mdp.action[mdp.first_move[self.state] : mdp.first_move[self.state + 1]]
+            return model.action[model.first_move[self.state] : model.first_move[self.state + 1]]
 
         def _info(self) -> dict[str, Any]:
             mask = np.zeros(actions, np.int8)

@@ -5,13 +5,13 @@ from typing import Any
 
 from qlearning.files.edge_lists import edge_list, is_edge_list
 from qlearning.files.matrices import labelled, unlabelled
-from qlearning.files.options import Reading
+from qlearning.files.options import ReadOptions
 from qlearning.files.rows import Found, Row, without_margin
 from qlearning.files.tables import Table, cell_text
 from qlearning.problems import Ambiguous, Graph
 
 
-def graph(table: Table, rows: list[Row], reading: Reading, notes: dict[str, Any]) -> Graph:
+def graph(table: Table, rows: list[Row], reading: ReadOptions, notes: dict[str, Any]) -> Graph:
     filled = [row for row in rows if any(row[1])]
     if notes:  # our own export, whose names are exact but for the guard against formulas
         reading = reading.but(layout="edges", letter_case="match")
@@ -26,7 +26,7 @@ def graph(table: Table, rows: list[Row], reading: Reading, notes: dict[str, Any]
     return finished(found.edges, reading, {"nodes": found.nodes} | notes | {"numbers": numbers})
 
 
-def finished(edges: Sequence[Any], reading: Reading, fields: dict[str, Any]) -> Graph:
+def finished(edges: Sequence[Any], reading: ReadOptions, fields: dict[str, Any]) -> Graph:
     """A graph with the start and goals that were asked for, in whatever letter case."""
 
     def node(name: Any) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qlearning.files.options import Reading
+from qlearning.files.options import ReadOptions
 from qlearning.problems import Ambiguous, InputError, Maze
 from qlearning.problems.errors import quoted
 from qlearning.problems.maze import CELLS, CLIFF, FLOOR, GOAL, START, WALL, check_size, rows_of
@@ -45,7 +45,7 @@ _QUOTED = re.compile(r"\s*[\"'](.+)[\"'],?\s*")
 _WORDS = re.compile(r"[^\W\d_]{3}|[^\W\d_]:")
 
 
-def maze_lines(text: str, reading: Reading) -> list[str] | None:
+def maze_lines(text: str, reading: ReadOptions) -> list[str] | None:
     """The rows of a maze drawn in characters, without titles or notes. None if the text is not one."""
     if reading.kind == "graph":
         return None
@@ -72,7 +72,7 @@ def maze_lines(text: str, reading: Reading) -> list[str] | None:
     return lines if pictured >= 0.7 * len(sample) or reading.kind == "maze" else None
 
 
-def is_grid(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
+def is_grid(rows: Sequence[Sequence[str]], reading: ReadOptions) -> bool:
     """Whether a table's cells are a maze's. A square of 0s and 1s could be a graph too, so that is asked."""
     if reading.kind:
         return reading.kind == "maze"
@@ -92,7 +92,7 @@ def is_grid(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
     return bool(drawn) and cells <= GLYPHS | {""}
 
 
-def from_cells(rows: Sequence[Sequence[str]], reading: Reading) -> Drawn:
+def from_cells(rows: Sequence[Sequence[str]], reading: ReadOptions) -> Drawn:
     """A maze's rows from a table with one cell in each, where a blank is floor."""
     check_size(len(rows), max(map(len, rows)))
     lines = []
@@ -106,7 +106,7 @@ def from_cells(rows: Sequence[Sequence[str]], reading: Reading) -> Drawn:
     return _translated(_squared(lines), reading)
 
 
-def from_lines(lines: list[str], reading: Reading) -> Drawn:
+def from_lines(lines: list[str], reading: ReadOptions) -> Drawn:
     if any(" " in line.strip() for line in lines) or not any(set(line.upper()) & set(".F0") for line in lines):
         trimmed = textwrap.dedent("\n".join(lines)).split("\n")
         if all(not line[1::2].strip() and " " not in line.rstrip()[::2] for line in trimmed):
@@ -119,7 +119,7 @@ def from_lines(lines: list[str], reading: Reading) -> Drawn:
     return _translated(_squared(lines), reading)
 
 
-def moving_ai(text: str, reading: Reading) -> Drawn | None:
+def moving_ai(text: str, reading: ReadOptions) -> Drawn | None:
     if not (header := _MOVING_AI_HEADER.match(text)):
         return None
     height, width = int(header[1]), int(header[2])
@@ -142,7 +142,7 @@ def _squared(lines: list[str]) -> list[str]:
     return lines
 
 
-def _translated(lines: list[str], reading: Reading, alphabets: Sequence[Alphabet] = ()) -> Drawn:
+def _translated(lines: list[str], reading: ReadOptions, alphabets: Sequence[Alphabet] = ()) -> Drawn:
     walls = set("" if reading.wall is None else str(reading.wall).upper())
     text = "\n".join(lines)
     upper = {glyph: glyph.upper() if len(glyph.upper()) == 1 else glyph for glyph in set(text) - {"\n"}}
@@ -176,7 +176,7 @@ def _cell(place: Any) -> tuple[int, int] | None:
     return (int(numbers[1]), int(numbers[2])) if numbers else None
 
 
-def placed(rows: Sequence[str], reading: Reading, needs_goal: bool = True) -> list[str]:
+def placed(rows: Sequence[str], reading: ReadOptions, needs_goal: bool = True) -> list[str]:
     """The rows with the start and goals where the person wants them."""
     grid = np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1).copy()
     starts = [] if reading.start is None else [reading.start]
@@ -205,7 +205,7 @@ def _free_cell(grid: NDArray[np.uint8], role: str, place: Any) -> tuple[int, int
     return cell
 
 
-def maze(drawn: Drawn, reading: Reading, notes: dict[str, Any]) -> Maze:
+def maze(drawn: Drawn, reading: ReadOptions, notes: dict[str, Any]) -> Maze:
     rules: dict[str, Any] = (
         {"bumps": drawn.alphabet.bumps} | notes | ({"numbers": reading.numbers} if reading.numbers else {})
     )

@@ -6,7 +6,7 @@ from itertools import chain
 
 from qlearning.files.edge_lists import names_edges
 from qlearning.files.numerals import is_number
-from qlearning.files.options import Reading
+from qlearning.files.options import ReadOptions
 from qlearning.files.rows import Found, Row, cell_values, check_numbers, without_margin
 from qlearning.files.tables import Table, cell_text
 from qlearning.problems import Ambiguous, InputError, limits
@@ -15,7 +15,7 @@ from qlearning.problems.errors import quoted
 USUAL_MARKS = (0, -1, -99, -100, -999, -9999, 99, 999, 9999, 99999, 999999, 1e9)
 
 
-def labelled(rows: list[Row], table: Table, reading: Reading) -> Found | None:
+def labelled(rows: list[Row], table: Table, reading: ReadOptions) -> Found | None:
     """A matrix with names along its top, its side or both. None if the table is not that."""
     header, below = rows[0][1], rows[1:]
     if not below or table.tuples or len(below) > len(header) + 2:
@@ -55,7 +55,7 @@ def _counts_up(cells: list[str]) -> bool:
     return cells in ([str(n + first) for n in range(len(cells))] for first in (0, 1))
 
 
-def _numbers_are_labels(rows: list[Row], reading: Reading) -> bool:
+def _numbers_are_labels(rows: list[Row], reading: ReadOptions) -> bool:
     """A symmetric matrix also has the same numbers along its top and its side."""
     corner, *names = rows[0][1]
     if reading.layout or corner:
@@ -69,7 +69,7 @@ def _numbers_are_labels(rows: list[Row], reading: Reading) -> bool:
     raise Ambiguous("Are the first row and column weights, or names?", "layout", likeliest_first)
 
 
-def unlabelled(rows: list[Row], table: Table, reading: Reading) -> Found:
+def unlabelled(rows: list[Row], table: Table, reading: ReadOptions) -> Found:
     """An empty row or column may be a margin, or a node with no way out or in. Squareness decides."""
     while len(rows) > 1 and not any(rows[0][1]) and not any(any(cells[:1]) for _, cells in rows):
         rows = [(number, cells[1:]) for number, cells in rows[1:]]
@@ -91,7 +91,9 @@ def unlabelled(rows: list[Row], table: Table, reading: Reading) -> Found:
     return _matrix(names, names, rows, 0, table, reading)
 
 
-def _matrix(nodes: list[str], sources: list[str], rows: list[Row], skip: int, table: Table, reading: Reading) -> Found:
+def _matrix(
+    nodes: list[str], sources: list[str], rows: list[Row], skip: int, table: Table, reading: ReadOptions
+) -> Found:
     counts = Counter(chain.from_iterable(cells for _, cells in rows))
     for number, cells in rows:
         if any(cells[len(nodes) :]) or (len(cells) < len(nodes) and not counts[""]):

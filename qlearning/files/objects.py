@@ -8,13 +8,13 @@ import numpy as np
 from qlearning.files import graphs, literals, reader
 from qlearning.files.edge_lists import meaning
 from qlearning.files.environments import from_gymnasium
-from qlearning.files.options import Reading
+from qlearning.files.options import ReadOptions
 from qlearning.files.tables import MOST_CELLS, Table, cell_text, of_values
 from qlearning.problems import Ambiguous, InputError, Problem
 from qlearning.problems.errors import quoted
 
 
-def from_object(source: Any, reading: Reading) -> Problem:
+def from_object(source: Any, reading: ReadOptions) -> Problem:
     if hasattr(source, "unwrapped"):
         return reader.adjusted(from_gymnasium(source), reading)
     if hasattr(source, "is_directed"):
@@ -51,7 +51,7 @@ def as_table(source: Any) -> Table | str:
     return literals.nested(source)
 
 
-def _from_networkx(network: Any, reading: Reading) -> Problem:
+def _from_networkx(network: Any, reading: ReadOptions) -> Problem:
     edges = list(network.edges(data=True))
     keys = sorted(
         {str(key) for *_, data in edges for key, value in data.items() if isinstance(value, int | float | np.number)}

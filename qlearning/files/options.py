@@ -11,7 +11,7 @@ def _option(description: str) -> Any:
     return Field(None, description=description)
 
 
-class Reading(Record):
+class ReadOptions(Record):
     """None means that the input has to settle it, or else the reader asks."""
 
     kind: Literal["graph", "maze"] | None = _option("Needed only where a file could be either.")

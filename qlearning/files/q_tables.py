@@ -9,7 +9,7 @@ from qlearning.files import literals, objects, reader, tables
 from qlearning.files.numerals import is_number, read_numbers
 from qlearning.files.rows import body, check_numbers
 from qlearning.files.tables import Table
-from qlearning.judging.layouts import Submitted
+from qlearning.marking.layouts import Submitted
 from qlearning.problems import InputError
 
 

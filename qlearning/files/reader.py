@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from qlearning.experiment.spec import Experiment
 from qlearning.files import documents, graphs, grids, literals, tables
 from qlearning.files.documents import Document
-from qlearning.files.options import Reading
+from qlearning.files.options import ReadOptions
 from qlearning.files.rows import body
 from qlearning.files.tables import Table
 from qlearning.problems import Ambiguous, Graph, InputError, Maze, Problem, TransitionTable, limits
@@ -34,7 +34,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def read(data: bytes | str, reading: Reading) -> Document:
+def read(data: bytes | str, reading: ReadOptions) -> Document:
     content = decoded(data, reading.sheet)
     if isinstance(content, Table):
         notes = _notes([row[0] if row else "" for row in content.rows[:30]])
@@ -65,7 +65,7 @@ def decoded(data: bytes | str, sheet: str | None = None) -> Table | str:
     return re.sub(r"(?m)^```\w*$", "", text) if "```" in text else text  # copied with Markdown's fence
 
 
-def from_text(text: str, reading: Reading) -> Problem:
+def from_text(text: str, reading: ReadOptions) -> Problem:
     lines = text.split("\n", 30)
     notes = _notes([_first_cell(line) for line in lines[:30]])
     if notes:
@@ -82,7 +82,7 @@ def from_text(text: str, reading: Reading) -> Problem:
     return from_table(tables.split(text if found is None else found), reading, notes)
 
 
-def from_table(table: Table, reading: Reading, notes: dict[str, Any]) -> Problem:
+def from_table(table: Table, reading: ReadOptions, notes: dict[str, Any]) -> Problem:
     numbered = body(table)
     rows = [cells for _, cells in numbered[:2000]]  # more than any maze has
     if not any("" in cells for cells in rows if any(cells)):
@@ -114,7 +114,7 @@ def _notes(lines: list[str]) -> dict[str, Any]:
     return notes
 
 
-def adjusted(problem: Problem, reading: Reading) -> Problem:
+def adjusted(problem: Problem, reading: ReadOptions) -> Problem:
     """A problem that is already whole, with another start, goals or meaning if those were asked for."""
     if reading.numbers not in (None, problem.numbers):
         problem = problem.but(numbers=reading.numbers)

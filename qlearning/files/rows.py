@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from qlearning.files.numerals import is_number, read_numbers
-from qlearning.files.options import Reading
+from qlearning.files.options import ReadOptions
 from qlearning.files.tables import Table, cell_text
 from qlearning.problems import InputError
 from qlearning.problems.errors import quoted
@@ -55,7 +55,7 @@ def without_margin(rows: list[Row]) -> list[Row]:
     return rows if (left, right) == (0, width) else [(n, cells[left:right]) for n, cells in rows]
 
 
-def cell_values(cells: Iterable[str], table: Table, reading: Reading) -> dict[str, float]:
+def cell_values(cells: Iterable[str], table: Table, reading: ReadOptions) -> dict[str, float]:
     """The value of each cell that has one, with NaN for no edge."""
     values = read_numbers(cells, reading.decimal, table.dots)
     mark = cell_text(reading.no_edge)

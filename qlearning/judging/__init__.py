@@ -1,1 +1,1 @@
-"""The exact answer, and what can be said of a Q-table once it is known."""
+"""Verdicts and findings."""

@@ -9,9 +9,9 @@ import numpy as np
 from qlearning.judging import findings
 from qlearning.judging.findings import Finding
 from qlearning.judging.judge import Judge, Verdict
-from qlearning.judging.policies import Route
+from qlearning.planning.policies import Route
 from qlearning.problems import Maze, Problem, words
-from qlearning.problems.mdp import Floats, Indices
+from qlearning.problems.model import Floats, Indices
 from qlearning.problems.problem import Name
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 class Answer:
     def __init__(self, problem: Problem, judge: Judge, q: Floats, worth: float, optimal: bool) -> None:
-        self.problem, self.mdp, self.judge, self.q = problem, judge.mdp, judge, q
+        self.problem, self.model, self.judge, self.q = problem, judge.model, judge, q
         self.verdict: Verdict = judge.verdict(optimal)
         #: The exact worth from the start of this table's greedy policy, and of the best policy.
         self.value, self.best = judge.shown(worth), judge.shown(judge.truth.best)
@@ -31,7 +31,7 @@ class Answer:
 
     @cached_property
     def tops(self) -> Floats:
-        return self.mdp.top(self.q)
+        return self.model.top(self.q)
 
     @cached_property
     def route(self) -> Route:
@@ -50,7 +50,7 @@ class Answer:
 
     @property
     def q_table(self) -> "pd.DataFrame":
-        return self.problem.table(self.mdp.shown(self.q))
+        return self.problem.table(self.model.shown(self.q))
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -70,14 +70,14 @@ class Answer:
             lost = " and never reaching the goal" * (self.value is not None and not self.reaches_goal)
             return f"Not optimal{self._yet()}: {got}{lost}, the best is {best}"
         assert self.value is not None
-        worth = f"{'cost' if self.mdp.costs else 'worth'} {words.number(self.value)}"
+        worth = f"{'cost' if self.model.costs else 'worth'} {words.number(self.value)}"
         if not self.reaches_goal:
             return f"The best policy never reaches the goal · {worth}"
-        if self.mdp.slippery:
+        if self.model.stochastic:
             return f"Optimal to within 1% · expected {worth}, the best is {words.number(self.best)}"
-        if len(self.route.states) == 1 and self.mdp.terminal[self.mdp.start]:
+        if len(self.route.states) == 1 and self.model.terminal[self.model.start]:
             return "Optimal · the start is already a goal"
-        plain = isinstance(self.problem, Maze) and self.mdp.costs and self.value == len(self.route.states) - 1
+        plain = isinstance(self.problem, Maze) and self.model.costs and self.value == len(self.route.states) - 1
         return f"Optimal · {route}" + ("" if plain else f" · {worth}")
 
     def _yet(self) -> str:
@@ -93,8 +93,8 @@ class Answer:
         cells = [list(row) for row in self.problem.rows]
         for state in self.route.states[1:]:
             row, column = self.problem.name(state)
-            if not self.mdp.terminal[state]:
-                cells[row][column] = self.problem.directions[self.mdp.action[self.policy[state]]].arrow
+            if not self.model.terminal[state]:
+                cells[row][column] = self.problem.directions[self.model.action[self.policy[state]]].arrow
         return "\n".join(map("".join, cells))
 
     def _repr_html_(self) -> str:
@@ -107,11 +107,11 @@ class Solution(Answer):
     """The exact answer."""
 
     def __init__(self, problem: Problem) -> None:
-        judge = Judge(problem.mdp, problem.discount)
+        judge = Judge(problem.model, problem.discount)
         super().__init__(problem, judge, judge.truth.q, judge.truth.best, optimal=True)
         self.policy, self.tops = judge.truth.policy, judge.truth.values
 
     @property
     def values(self) -> "pd.Series":
         """Each state's exact worth."""
-        return self.problem.per_state(self.mdp.shown(self.tops))
+        return self.problem.per_state(self.model.shown(self.tops))

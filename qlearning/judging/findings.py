@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from qlearning.judging.judge import Judge
-from qlearning.judging.policies import Policies, Route
-from qlearning.judging.solver import optimum
+from qlearning.planning.policies import Policies, Route
+from qlearning.planning.solver import optimum
 from qlearning.problems import Maze, Problem, words
-from qlearning.problems.mdp import round_up
+from qlearning.problems.model import round_up
 
 
 class Fix(NamedTuple):
@@ -31,10 +31,10 @@ def of_problem(problem: Problem, judge: Judge) -> Iterator[Finding]:
     if judge.obstacle == "no-route":
         yield _unreachable(problem, judge)
     elif judge.truth.cycle is not None:
-        gain = "lowers the cost" if judge.mdp.costs else "pays"
+        gain = "lowers the cost" if judge.model.costs else "pays"
         lap = _lap(problem, judge.truth.cycle)
         message = f"Every lap of {_loop(problem, judge.truth.cycle)} {gain}"
-        message += "" if judge.mdp.slippery else f"{' by' * judge.mdp.costs} {words.number(lap)}"
+        message += "" if judge.model.stochastic else f"{' by' * judge.model.costs} {words.number(lap)}"
         message += ", and with γ = 1 nothing limits the laps. So there is no best route."
         yield Finding("profitable-cycle", message, judge.truth.cycle, _reward_fix(problem))
     elif not judge.truth.route.reaches_goal:
@@ -42,7 +42,7 @@ def of_problem(problem: Problem, judge: Judge) -> Iterator[Finding]:
         yield _trap_preferred(problem, judge) if ends else _never_finishes(problem, judge)
     elif judge.truth is not judge.target:
         yield from _dearer_route(problem, judge)
-    elif judge.gamma == 1 and not judge.mdp.costs:
+    elif judge.gamma == 1 and not judge.model.costs:
         yield from _all_tied(problem, judge)
 
 
@@ -61,25 +61,25 @@ def _loop(problem: Problem, cycle: Sequence[int]) -> str:
 
 def _lap(problem: Problem, cycle: Sequence[int]) -> float:
     """The reward for once round a cycle."""
-    mdp = problem.mdp
-    after = np.full(mdp.states, -1)
+    model = problem.model
+    after = np.full(model.states, -1)
     after[list(cycle)] = [*cycle[1:], cycle[0]]
-    on_cycle = mdp.next_state[:, 0] == after[mdp.state_of]
-    return float(mdp.top(np.where(on_cycle, mdp.mean_reward, -np.inf))[list(cycle)].sum())
+    on_cycle = model.next_state[:, 0] == after[model.state_of]
+    return float(model.top(np.where(on_cycle, model.mean_reward, -np.inf))[list(cycle)].sum())
 
 
 def _unreachable(problem: Problem, judge: Judge) -> Finding:
-    mdp = judge.mdp
-    reached = np.flatnonzero(mdp.reachable).tolist()
-    if not mdp.goal.any():
+    model = judge.model
+    reached = np.flatnonzero(model.reachable).tolist()
+    if not model.goal.any():
         return Finding("unreachable-goal", "There is no goal yet. Add one to give the agent somewhere to go.")
-    if (mdp.goal & mdp.reachable).any():
+    if (model.goal & model.reachable).any():
         message = "No policy is sure to end an episode, so with γ = 1 the sum has no value."
         return Finding("unreachable-goal", message, fix=Fix("Set γ to 0.9", {"gamma": 0.9}))
     noun = "cell" if isinstance(problem, Maze) else "node"
     message = (
-        f"From {problem.name(mdp.start)} the agent can get to {len(reached):,} of "
-        f"{words.count(mdp.states, noun)}, and no goal is among them. Training cannot help: open a way."
+        f"From {problem.name(model.start)} the agent can get to {len(reached):,} of "
+        f"{words.count(model.states, noun)}, and no goal is among them. Training cannot help: open a way."
     )
     return Finding("unreachable-goal", message, reached)
 
@@ -90,7 +90,7 @@ def _first_cure(problem: Problem, fixes: Sequence[Fix]) -> Fix | None:
         if all(getattr(problem, name) == value for name, value in fix.changes.items()):
             continue
         changed = problem.but(**fix.changes)
-        best = optimum(Policies(changed.mdp), changed.discount)
+        best = optimum(Policies(changed.model), changed.discount)
         if best.cycle is None and best.route.reaches_goal:
             return fix
     return None
@@ -100,7 +100,7 @@ def _reward_fix(problem: Problem) -> Fix | None:
     if not isinstance(problem, Maze) or problem.numbers == "cost":
         return None
     free = {name: min(getattr(problem, name), 0) for name in ("step_reward", "mud_reward", "cliff_reward")}
-    prize = min(round_up(problem.mdp.states * np.abs(problem.mdp.reward).max()), 1e15)
+    prize = min(round_up(problem.model.states * np.abs(problem.model.reward).max()), 1e15)
     return _first_cure(
         problem,
         [
@@ -133,7 +133,7 @@ def _trap_preferred(problem: Problem, judge: Judge) -> Finding:
     end, maze = judge.truth.route.states[-1], isinstance(problem, Maze)
     message = (
         f"The best policy ends in the {'trap at' if maze else 'dead end'} {problem.name(end)}, "
-        f"{'at a cost of' if judge.mdp.costs else 'worth'} {words.number(judge.mdp.shown(judge.truth.best))}: "
+        f"{'at a cost of' if judge.model.costs else 'worth'} {words.number(judge.model.shown(judge.truth.best))}: "
         "the numbers make that better than going on to the goal."
     )
     penalty, fix = _deterrent(judge), None
@@ -153,16 +153,16 @@ def _deterrent(judge: Judge) -> float | None:
 
     Each policy's worth is a straight line in the penalty, so this closes in on where two lines cross.
     """
-    mdp, gamma = judge.mdp, judge.truth.gamma
-    falls = (mdp.terminal & ~mdp.goal)[mdp.next_state]
-    exposure = Policies(replace(mdp, reward=falls.astype(float), costs=False))
+    model, gamma = judge.model, judge.truth.gamma
+    falls = (model.terminal & ~model.goal)[model.next_state]
+    exposure = Policies(replace(model, reward=falls.astype(float), costs=False))
 
     def line(penalty: float) -> tuple[float, float, bool]:
-        best = optimum(Policies(replace(mdp, reward=mdp.reward - penalty * falls)), gamma)
+        best = optimum(Policies(replace(model, reward=model.reward - penalty * falls)), gamma)
         worth, slope = (judged.worth(best.policy[None], gamma)[0] for judged in (judge.policies, exposure))
         return worth, slope, best.route.loop_from is None and not best.route.reaches_goal
 
-    lured, wary = line(0), line(1e6 * mdp.states * np.abs(mdp.reward).max(initial=1))
+    lured, wary = line(0), line(1e6 * model.states * np.abs(model.reward).max(initial=1))
     for _ in range(30):
         if wary[2] or lured[1] <= wary[1]:
             break
@@ -193,12 +193,12 @@ def _dearer_route(problem: Problem, judge: Judge) -> Iterator[Finding]:
 
 
 def _all_tied(problem: Problem, judge: Judge) -> Iterator[Finding]:
-    mdp, best = judge.mdp, judge.truth
-    left, on_route = mdp.hops_to_goal(best.tied), np.isin(mdp.state_of, best.route.states)
-    ahead = left[mdp.next_state].min(axis=1)
-    idle = best.tied & on_route & (mdp.mean_reward == 0) & np.isfinite(ahead) & (ahead >= left[mdp.state_of])
+    model, best = judge.model, judge.truth
+    left, on_route = model.hops_to_goal(best.tied), np.isin(model.state_of, best.route.states)
+    ahead = left[model.next_state].min(axis=1)
+    idle = best.tied & on_route & (model.mean_reward == 0) & np.isfinite(ahead) & (ahead >= left[model.state_of])
     if idle.any():
-        states = np.unique(mdp.state_of[idle]).tolist()
+        states = np.unique(model.state_of[idle]).tolist()
         message = (
             f"With γ = 1 and free steps, a long route is worth {words.number(best.best)} just like a short one. "
             f"At {problem.name(states[0])} a step that gets no closer ties with the best, so nothing says hurry."

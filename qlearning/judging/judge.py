@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from qlearning.judging.kernel import EVERY_STATE, ROUTE
-from qlearning.judging.policies import NOTHING, Policies
-from qlearning.judging.solver import Optimum, optimum
-from qlearning.problems.mdp import MDP, Flags, Floats, Indices
+from qlearning.planning.kernel import EVERY_STATE, ROUTE
+from qlearning.planning.policies import NOTHING, Policies
+from qlearning.planning.solver import Optimum, optimum
+from qlearning.problems.model import Flags, Floats, Indices, Model
 
 Verdict = Literal["optimal", "suboptimal", "no-route", "unbounded"]
 SLIP_MARGIN = 0.01
@@ -27,17 +27,17 @@ class Scores(NamedTuple):
 class Judge:
     """Safe to share between threads."""
 
-    def __init__(self, mdp: MDP, gamma: float) -> None:
-        self.mdp, self.gamma, self.policies = mdp, gamma, Policies(mdp)
+    def __init__(self, model: Model, gamma: float) -> None:
+        self.model, self.gamma, self.policies = model, gamma, Policies(model)
         #: What a learner at this γ converges to.
         self.target = optimum(self.policies, gamma)
         #: What results are held to: costs are judged undiscounted, whatever γ is.
-        self.truth = optimum(self.policies, 1.0) if mdp.costs and gamma < 1 else self.target
+        self.truth = optimum(self.policies, 1.0) if model.costs and gamma < 1 else self.target
 
     @cached_property
     def obstacle(self) -> Verdict | None:
         """The verdict, if it is the same for every Q-table."""
-        if not (self.mdp.goal & self.mdp.reachable).any():
+        if not (self.model.goal & self.model.reachable).any():
             return "no-route"
         if self.truth.cycle is not None:
             return "unbounded"
@@ -46,7 +46,7 @@ class Judge:
     @cached_property
     def _learnable(self) -> tuple[Floats, int]:
         """Q* for the moves that a learner can get to and whose value is finite, and how many those are."""
-        counts = self.mdp.reachable[self.mdp.state_of] & np.isfinite(self.target.q)
+        counts = self.model.reachable[self.model.state_of] & np.isfinite(self.target.q)
         return np.where(counts, self.target.q, np.nan), int(counts.sum())
 
     @cached_property
@@ -62,15 +62,15 @@ class Judge:
         optimal = learned = self.matches(worth, self.truth)
         if self.truth is not self.target:
             learned = self.matches(self.policies.worth(policies, self.gamma), self.target)
-        if self.mdp.costs and self.mdp.penalty and not self.mdp.slippery:
-            worth[worth < -self.mdp.penalty / 2] = -np.inf  # it ends in a trap, so it is no route
+        if self.model.costs and self.model.penalty and not self.model.stochastic:
+            worth[worth < -self.model.penalty / 2] = -np.inf  # it ends in a trap, so it is no route
         return (Scores(worth, optimal, learned, gaps / (entries or np.nan)), policies, tops)
 
     def matches(self, worth: Floats, best: Optimum) -> Flags:
         """Whether policies are as good as the best: to rounding, or with slip to within 1%."""
         if self.obstacle:
             return np.zeros(len(worth), bool)
-        if self.mdp.slippery:
+        if self.model.stochastic:
             return worth >= best.best - SLIP_MARGIN * abs(best.best)
         return worth >= best.best - ROUNDING * self._route_scale(best)
 
@@ -83,7 +83,7 @@ class Judge:
 
     @cached_property
     def _mixed_signs(self) -> bool:
-        return bool((self.mdp.reward > 0).any() and (self.mdp.reward < 0).any())
+        return bool((self.model.reward > 0).any() and (self.model.reward < 0).any())
 
     def verdict(self, optimal: bool) -> Verdict:
         return self.obstacle or ("optimal" if optimal else "suboptimal")
@@ -92,4 +92,4 @@ class Judge:
         """A worth in the person's own units, or None where there is none."""
         if self.obstacle or not np.isfinite(worth):
             return None
-        return float(self.mdp.shown(worth))
+        return float(self.model.shown(worth))

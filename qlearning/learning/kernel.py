@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qlearning.problems.jit import Kernel, inlined
+from qlearning.compiling import Kernel, inlined
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.uint32]

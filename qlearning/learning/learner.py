@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from qlearning.learning import kernel
 from qlearning.learning.automatic import Resolved
 from qlearning.learning.settings import ALGORITHMS, EXPLORATIONS
-from qlearning.problems.mdp import MDP, Floats, Indices
+from qlearning.problems.model import Floats, Indices, Model
 
 
 class Snapshots(NamedTuple):
@@ -20,19 +20,19 @@ class Snapshots(NamedTuple):
     q: Floats
 
 
-def world_of(mdp: MDP) -> kernel.World:
+def world_of(model: Model) -> kernel.World:
     threshold = np.zeros(0)
-    if mdp.slippery:
-        sums = np.cumsum(mdp.chance, axis=1)
+    if model.stochastic:
+        sums = np.cumsum(model.chance, axis=1)
         threshold = (sums / sums[:, -1:]).ravel()
     return kernel.World(
-        outcomes=mdp.next_state.shape[1],
-        next_state=mdp.next_state.ravel(),
-        reward=mdp.reward.ravel(),
+        outcomes=model.next_state.shape[1],
+        next_state=model.next_state.ravel(),
+        reward=model.reward.ravel(),
         threshold=threshold,
-        goal=mdp.goal,
-        starts=mdp.starts[~mdp.terminal[mdp.starts]],
-        anywhere=np.flatnonzero(mdp.reachable[mdp.state_of]).astype(np.uint32),
+        goal=model.goal,
+        starts=model.starts[~model.terminal[model.starts]],
+        anywhere=np.flatnonzero(model.reachable[model.state_of]).astype(np.uint32),
     )
 
 
@@ -47,8 +47,8 @@ class Bookmark(NamedTuple):
 class Learner:
     """Resumable: however a run is cut into calls of `run`, it takes the same steps."""
 
-    def __init__(self, mdp: MDP, settings: Resolved, world: kernel.World | None = None) -> None:
-        self.world = world or world_of(mdp)
+    def __init__(self, model: Model, settings: Resolved, world: kernel.World | None = None) -> None:
+        self.world = world or world_of(model)
         learner = ALGORITHMS[settings.algorithm]
         self.loop = kernel.LOOPS[settings.algorithm]
         self._now = np.zeros(1, (np.record, kernel.NOW))
@@ -59,26 +59,26 @@ class Learner:
             max_steps=settings.max_steps,
             scouting=settings.scouting,
             # On a large map long legs stay in the cache. A planner only has to see each move, so it hops.
-            leg=16 if learner.plans else min(max(32, 4 * mdp.depth), 4096),
+            leg=16 if learner.plans else min(max(32, 4 * model.depth), 4096),
             random_starts=settings.random_starts,
             on_policy=learner.on_policy,
             whole_episodes=learner.whole_episodes,
             cooling=0.5 ** (1 / settings.epsilon_decay) if settings.epsilon_decay else 1.0,
         )
-        initial = 0.0 - settings.initial_q if mdp.costs else float(settings.initial_q)
-        q = np.full(mdp.moves + 1, initial)
+        initial = 0.0 - settings.initial_q if model.costs else float(settings.initial_q)
+        q = np.full(model.moves + 1, initial)
         q[-1] = 0
-        first, visits = mdp.first_move[:-1], np.zeros(mdp.moves, np.int64)
+        first, visits = model.first_move[:-1], np.zeros(model.moves, np.int64)
         self.agent = kernel.Agent(
             q=q,
             visits=visits,
             samples=visits.copy() if learner.whole_episodes else visits,
-            stop=np.uint32(mdp.moves),
-            first_move=mdp.first_move,
-            state_of=mdp.state_of,
-            top=np.where(mdp.terminal, 0.0, initial),
-            top_move=np.where(mdp.terminal, np.uint32(mdp.moves), first),
-            ties=mdp.first_move[1:] - first,
+            stop=np.uint32(model.moves),
+            first_move=model.first_move,
+            state_of=model.state_of,
+            top=np.where(model.terminal, 0.0, initial),
+            top_move=np.where(model.terminal, np.uint32(model.moves), first),
+            ties=model.first_move[1:] - first,
             turn=first.copy(),
             alpha=float(settings.alpha),
             alpha_decay=float(settings.alpha_decay),
@@ -87,7 +87,7 @@ class Learner:
             planning_steps=settings.planning_steps,
             exploration=EXPLORATIONS.index(settings.exploration),
             now=self.now,
-            memory=_memory(mdp, settings, q),
+            memory=_memory(model, settings, q),
             diary=np.zeros((0, 5)),
         )
         self.q = q[:-1]
@@ -145,18 +145,18 @@ class Learner:
         return [array for array in arrays if array is not agent.first_move and array is not agent.state_of]
 
 
-def _memory(mdp: MDP, settings: Resolved, q: Floats) -> kernel.Memory:
-    learner, width = ALGORITHMS[settings.algorithm], mdp.next_state.shape[1]
+def _memory(model: Model, settings: Resolved, q: Floats) -> kernel.Memory:
+    learner, width = ALGORITHMS[settings.algorithm], model.next_state.shape[1]
     notes = settings.max_steps * learner.whole_episodes
-    states, moves = mdp.states * learner.plans, mdp.moves * learner.plans
+    states, moves = model.states * learner.plans, model.moves * learner.plans
 
     def indices(count: int) -> Indices:
         return np.zeros(count, np.uint32)
 
     return kernel.Memory(
         halves=np.repeat(q, 2 if settings.algorithm == "double-q" else 0),
-        trace=np.zeros(mdp.moves * (learner.traces or learner.whole_episodes)),
-        recent=indices(notes + mdp.moves * learner.traces),
+        trace=np.zeros(model.moves * (learner.traces or learner.whole_episodes)),
+        recent=indices(notes + model.moves * learner.traces),
         rewards=np.zeros(notes),
         slots=width,
         seen_count=np.zeros(moves * width, np.int64),

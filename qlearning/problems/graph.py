@@ -12,7 +12,7 @@ from pydantic import Field, StringConstraints, model_validator
 
 from qlearning.problems import limits
 from qlearning.problems.errors import InputError, quoted
-from qlearning.problems.mdp import MDP, Floats, Indices, hops_from, round_up
+from qlearning.problems.model import Floats, Indices, Model, hops_from, round_up
 from qlearning.problems.problem import Problem
 
 Node = Annotated[
@@ -114,7 +114,7 @@ class Graph(Problem):
         best = np.minimum if self.numbers == "cost" else np.maximum
         return source[order[first]], target[order[first]], best.reduceat(weight[order], first)
 
-    def _build(self) -> MDP:
+    def _build(self) -> Model:
         source, target, weight = self.arcs
         count, costs = len(self.nodes), self.numbers == "cost"
         goal = np.zeros(count, bool)
@@ -133,7 +133,7 @@ class Graph(Problem):
             np.maximum.at(dearest, source, np.abs(reward))
             penalty = round_up(2 * dearest.sum())
             reward = reward - dead_end * penalty
-        return MDP(
+        return Model(
             place=np.arange(count, dtype=np.uint32),
             goal=goal,
             starts=np.array([self.number[self.start]], np.uint32),

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from qlearning.problems import limits
 from qlearning.problems.errors import InputError, quoted
-from qlearning.problems.mdp import MDP, Floats, round_up
+from qlearning.problems.model import Floats, Model, round_up
 from qlearning.problems.problem import REWARD_GAMMA, Problem
 
 if TYPE_CHECKING:
@@ -131,21 +131,21 @@ class Maze(Problem):
         return [direction.name for direction in self.directions]
 
     def name(self, state: int) -> tuple[int, int]:
-        return divmod(int(self.mdp.place[state]), self.shape[1])
+        return divmod(int(self.model.place[state]), self.shape[1])
 
     def _index(self) -> "pd.Index":
         import pandas as pd
 
-        cells = np.divmod(self.mdp.place.astype(int), self.shape[1])
+        cells = np.divmod(self.model.place.astype(int), self.shape[1])
         return pd.MultiIndex.from_arrays(cells, names=["row", "column"])
 
     def _reward_gamma(self) -> float:
         # Far enough away, a goal discounted by 0.9 a step vanishes in float64: beside a sum of step
         # rewards after about 250 steps, and altogether after 7,000. Only such mazes get a milder γ.
         horizon = 200 if self.step_reward else 6000
-        if self.grid.size <= horizon or self.mdp.depth <= horizon:
+        if self.grid.size <= horizon or self.model.depth <= horizon:
             return REWARD_GAMMA
-        return 1 - 10.0 ** -len(str(10 * self.mdp.depth // horizon))
+        return 1 - 10.0 ** -len(str(10 * self.model.depth // horizon))
 
     def _pay(self, length: float) -> Floats:
         """The reward for entering each kind of cell by a step of this length, by character code."""
@@ -162,7 +162,7 @@ class Maze(Problem):
         pay[list(special)] = list(special.values())
         return pay
 
-    def _build(self) -> MDP:
+    def _build(self) -> Model:
         # A border of walls lets a move be one offset in the flattened grid.
         cells = np.pad(self.grid, 1, constant_values=WALL).ravel()
         width, free = self.shape[1] + 2, cells != WALL
@@ -197,7 +197,7 @@ class Maze(Problem):
         origin, action = np.nonzero(legal)
         taken = np.array([[way // 4 * 4 + (way + turn) % 4 for turn in turns] for way in range(8)], np.uint8)
         ends = landing[origin[:, None], taken[action]]
-        return MDP(
+        return Model(
             place=((spots // width - 1) * self.shape[1] + spots % width - 1).astype(np.uint32),
             goal=cells[spots] == GOAL,
             starts=start,

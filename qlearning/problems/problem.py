@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from pydantic import Field
 
-from qlearning.problems.mdp import MDP, Floats
+from qlearning.problems.model import Floats, Model
 from qlearning.problems.record import Record
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Problem(Record):
     )
 
     @cached_property
-    def mdp(self) -> MDP:
+    def model(self) -> Model:
         return self._build()
 
     @property
@@ -55,7 +55,7 @@ class Problem(Record):
         """A state as the person knows it: a node's name, or (row, column)."""
 
     @abstractmethod
-    def _build(self) -> MDP: ...
+    def _build(self) -> Model: ...
 
     def _reward_gamma(self) -> float:
         return REWARD_GAMMA
@@ -63,15 +63,15 @@ class Problem(Record):
     def _index(self) -> "pd.Index":
         import pandas as pd
 
-        return pd.Index([self.name(state) for state in range(self.mdp.states)], name="state")
+        return pd.Index([self.name(state) for state in range(self.model.states)], name="state")
 
     @property
     def places(self) -> int:
         """How many nodes or cells there are, whether or not each is a state."""
-        return int(self.mdp.place.max()) + 1
+        return int(self.model.place.max()) + 1
 
     def move_name(self, move: int) -> str:
-        return self.actions[self.mdp.action[move]]
+        return self.actions[self.model.action[move]]
 
     def per_state(self, values: Floats) -> "pd.Series":
         import pandas as pd
@@ -86,12 +86,12 @@ class Problem(Record):
         """
         import pandas as pd
 
-        mdp, states = self.mdp, self._index()
+        model, states = self.model, self._index()
         if len(self.actions) > WIDEST_TABLE:
             pairs = pd.MultiIndex(
-                levels=[states, self.actions], codes=[mdp.state_of, mdp.action], names=["state", "move"]
+                levels=[states, self.actions], codes=[model.state_of, model.action], names=["state", "move"]
             )
             return pd.DataFrame({"Q": per_move}, index=pairs)
-        cells = np.full((mdp.states, len(self.actions)), np.nan)
-        cells[mdp.state_of, mdp.action] = per_move
+        cells = np.full((model.states, len(self.actions)), np.nan)
+        cells[model.state_of, model.action] = per_move
         return pd.DataFrame(cells, index=states, columns=list(self.actions))

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import model_validator
 
 from qlearning.problems.errors import InputError
-from qlearning.problems.mdp import MDP, Floats
+from qlearning.problems.model import Floats, Model
 from qlearning.problems.problem import Problem
 
 if TYPE_CHECKING:
@@ -48,13 +48,13 @@ class TransitionTable(Problem):
         return [str(action) for action in range(max(map(len, self.outcomes)))]
 
     def name(self, state: int) -> int:
-        return int(self.mdp.place[state])
+        return int(self.model.place[state])
 
     def table(self, per_move: Floats) -> "pd.DataFrame":
         rows = super().table(per_move)
         return rows[~rows.index.duplicated()]  # without the copies that _build adds
 
-    def _build(self) -> MDP:
+    def _build(self) -> Model:
         arrivals = [
             (outcome[1], outcome[2], outcome[3])
             for state, actions in enumerate(self.outcomes)
@@ -80,7 +80,7 @@ class TransitionTable(Problem):
         next_state = np.where(ends, ending[number.astype(int)], number).astype(np.uint32, order="C")
         goal = np.zeros(len(place), bool)
         goal[next_state[(ends > 0) & (reward == reward[ends > 0].max(initial=-np.inf))]] = True
-        return MDP(
+        return Model(
             place=np.array(place, np.uint32),
             goal=goal,
             starts=np.array(self.starts, np.uint32),

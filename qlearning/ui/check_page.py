@@ -10,7 +10,7 @@ from qlearning.problems import InputError, Maze, Problem, words
 from qlearning.ui import address, components, opening, session, toolbar, widgets
 
 if TYPE_CHECKING:
-    from qlearning.judging.marking import Marking
+    from qlearning.marking.marking import Marking
 
 
 def show() -> None:
@@ -33,7 +33,7 @@ def show() -> None:
     marking, error = None, ""
     if data is not None:
         from qlearning.files.q_tables import read_q_table
-        from qlearning.judging.marking import Marking
+        from qlearning.marking.marking import Marking
 
         try:
             with left, st.spinner("Checking…"):
@@ -78,11 +78,11 @@ def _expected(problem: Problem) -> str:
 
 
 def _scene(marking: "Marking") -> scene.Scene:
-    mdp = marking.mdp
+    model = marking.model
     lines = [scene.Line(scene.walked(marking.route), "Your route")]
     if marking.verdict != "optimal":
         lines.append(scene.Line(scene.walked(marking.judge.truth.route), "Best route", "best", "dash"))
-    stage = scene.stage(marking.problem, lines, np.unique(mdp.state_of[marking.wrong]).tolist(), "Differs from Q*")
+    stage = scene.stage(marking.problem, lines, np.unique(model.state_of[marking.wrong]).tolist(), "Differs from Q*")
     return scene.with_table(
-        stage, marking.problem, marking.q, marking.policy, ~mdp.terminal & np.isfinite(marking.tops)
+        stage, marking.problem, marking.q, marking.policy, ~model.terminal & np.isfinite(marking.tops)
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from qlearning.experiment.design import SWEEPABLE
+from qlearning.experiment.comparison_setup import SWEEPABLE
 from qlearning.figures import scene
 from qlearning.files import documents
 from qlearning.files.documents import Document
@@ -17,7 +17,7 @@ from qlearning.ui import address, components, learner_menu, results, session, sh
 from qlearning.ui.session import Workspace
 
 if TYPE_CHECKING:
-    from qlearning.comparison import Comparison
+    from qlearning.experiment.comparison import Comparison
     from qlearning.ui.comparing import Comparing
 
 SUGGESTED = {
@@ -40,7 +40,7 @@ MOST_ROUTES = 9
 def show() -> None:
     address.arrive("compare")
     workspace = session.current().workspace
-    document = Document(workspace.experiment, workspace.design)
+    document = Document(workspace.experiment, workspace.setup)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="menus"):
         toolbar.problem_switch()
         _sweep_menu(workspace)
@@ -63,27 +63,27 @@ def show() -> None:
 
 
 def _redesign(workspace: Workspace, **changes: Any) -> None:
-    workspace.design = workspace.design.but(**changes)
+    workspace.setup = workspace.setup.but(**changes)
 
 
 def _choices(workspace: Workspace) -> None:
-    design = workspace.design
+    setup = workspace.setup
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widgets.bound(
             st.multiselect,
             "Learners",
             "compare.learners",
-            list(design.algorithms),
+            list(setup.algorithms),
             lambda names: _redesign(workspace, algorithms=names),
             options=list(ALGORITHMS),
             format_func=lambda name: ALGORITHMS[name].title,
             placeholder=ALGORITHMS[workspace.experiment.settings.algorithm].title,
         )
-        widgets.field(design, "runs", lambda **change: _redesign(workspace, **change), "compare", width=140)
+        widgets.field(setup, "runs", lambda **change: _redesign(workspace, **change), "compare", width=140)
 
 
 def _sweep_menu(workspace: Workspace) -> None:
-    sweep = workspace.design.sweep
+    sweep = workspace.setup.sweep
 
     def choose(names: list[str]) -> None:
         _redesign(workspace, sweep={name: sweep.get(name) or SUGGESTED.get(name, (10, 100, 1000)) for name in names})
@@ -91,9 +91,9 @@ def _sweep_menu(workspace: Workspace) -> None:
     def set_values(name: str, text: str) -> None:
         separator = r"[;\s]+" if ";" in text or re.search(r"\d,\d\S*\s+\d", text) else r"[,\s]+"
         values = [value.replace(",", ".") for value in re.split(separator, text.strip()) if value]
-        design = workspace.design.but(sweep=workspace.design.sweep | {name: values})
-        design.contenders(workspace.experiment)  # refuses a value that is out of bounds
-        workspace.design = design
+        setup = workspace.setup.but(sweep=workspace.setup.sweep | {name: values})
+        setup.contenders(workspace.experiment)  # refuses a value that is out of bounds
+        workspace.setup = setup
 
     with (menu := widgets.menu("Sweep", "linear_scale", "sweep")):
         if menu.open:
@@ -121,16 +121,16 @@ def _comparing(workspace: Workspace) -> "Comparing":
     from qlearning.ui.comparing import Comparing
 
     known = workspace.comparing
-    if not (known and known.comparison.base == workspace.experiment and known.comparison.design == workspace.design):
+    if not (known and known.comparison.base == workspace.experiment and known.comparison.setup == workspace.setup):
         workspace.comparing = None
-        known = workspace.comparing = Comparing(workspace.experiment, workspace.design)
+        known = workspace.comparing = Comparing(workspace.experiment, workspace.setup)
     known.wanted |= st.session_state.pop("compare-now", False)
     return known
 
 
 def _run(comparing: "Comparing", quick: bool) -> None:
     """Run what was asked for, or try for a moment without being asked. Then say how it stands."""
-    from qlearning.problems import jit
+    from qlearning import compiling
     from qlearning.ui.comparing import QUICK_SECONDS
 
     comparison = comparing.comparison
@@ -144,7 +144,7 @@ def _run(comparing: "Comparing", quick: bool) -> None:
         def report(work: "Comparison") -> None:
             bar.progress(
                 work.progress,
-                "Compiling a learner, once…" if jit.is_compiling() else words.count(work.updates, "update"),
+                "Compiling a learner, once…" if compiling.is_compiling() else words.count(work.updates, "update"),
                 width=320,
             )
 
@@ -177,7 +177,7 @@ def _run(comparing: "Comparing", quick: bool) -> None:
 
 def _headline(comparison: "Comparison") -> str:
     rows = sorted(comparison.rows(), key=lambda row: (-row["optimal"], row["updates_to_optimal"] or 0))
-    seeds = words.count(comparison.design.runs, "seed")
+    seeds = words.count(comparison.setup.runs, "seed")
     if not rows[0]["optimal"]:
         return f"None of them ended optimal, in {seeds} each"
     shares = [f"{row['label']} ({row['optimal']:.0%})" for row in rows[:3]]
@@ -195,11 +195,11 @@ def _results(comparison: "Comparison") -> None:
         given = [
             f"{SWEEPABLE[name].title} {words.number(value)}"
             for name, value in settings.items()
-            if name in SWEEPABLE.keys() - comparison.design.sweep.keys()
+            if name in SWEEPABLE.keys() - comparison.setup.sweep.keys()
         ]
         st.caption(f"Means over seeds, with 95% confidence bands. {', '.join(given) or 'Automatic settings'}.")
     with right:
-        if len(comparison.design.sweep) == 2:
+        if len(comparison.setup.sweep) == 2:
             _sweep_map(comparison)
         _summary(comparison)
         routes = [(number, comparison.typical_route(number)) for number in range(len(comparison.contenders))]

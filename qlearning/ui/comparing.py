@@ -5,10 +5,11 @@ import threading
 import time
 from collections.abc import Callable
 
-from qlearning.comparison import Comparison
-from qlearning.experiment.design import Design
+from qlearning import compiling
+from qlearning.experiment.comparison import Comparison
+from qlearning.experiment.comparison_setup import ComparisonSetup
 from qlearning.experiment.spec import Experiment
-from qlearning.problems import InputError, jit
+from qlearning.problems import InputError
 from qlearning.ui import training
 
 MOST_RUNS = 5000
@@ -20,10 +21,10 @@ class _Pause(Exception):
 
 
 class Comparing:
-    def __init__(self, experiment: Experiment, design: Design) -> None:
-        self.comparison = Comparison(experiment, design)
+    def __init__(self, experiment: Experiment, setup: ComparisonSetup) -> None:
+        self.comparison = Comparison(experiment, setup)
         contenders = self.comparison.contenders
-        if (runs := len(contenders) * design.runs) > MOST_RUNS:
+        if (runs := len(contenders) * setup.runs) > MOST_RUNS:
             raise InputError(f"That makes {runs:,} runs. The dashboard takes {MOST_RUNS:,}; Python takes more.")
         if max(each.experiment.settings.episodes or 0 for each in contenders) > training.BUDGET_EPISODES:
             raise InputError(f"The dashboard runs up to {training.BUDGET_EPISODES:,} episodes; Python runs more.")
@@ -42,7 +43,7 @@ class Comparing:
             def watch(comparison: Comparison) -> None:
                 nonlocal last
                 now = time.perf_counter()
-                if not jit.is_compiling():  # that wait is not the visitor's work
+                if not compiling.is_compiling():  # that wait is not the visitor's work
                     self.seconds += min(now - last, 0.2)
                 last = now
                 if self.spent or self.seconds - before > seconds:

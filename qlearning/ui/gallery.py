@@ -40,5 +40,5 @@ def classic_comparison(workspace: Workspace) -> None:
     if preset and preset.classic and st.button("Classic comparison", icon=":material/stacked_line_chart:", help=hint):
         settings = preset.experiment.settings.but(**preset.classic_settings)
         workspace.change(**settings.fields())
-        workspace.design, st.session_state["compare-now"] = preset.classic, True
+        workspace.setup, st.session_state["compare-now"] = preset.classic, True
         st.switch_page(shell.script("compare"))

@@ -26,7 +26,7 @@ def _chosen(workspace: Workspace) -> dict[str, Any]:
         return {}
     from qlearning.learning.automatic import resolve
 
-    return resolve(workspace.experiment.settings, workspace.problem.mdp, workspace.problem.discount)._asdict()
+    return resolve(workspace.experiment.settings, workspace.problem.model, workspace.problem.discount)._asdict()
 
 
 def _text(value: Any) -> str:
@@ -42,7 +42,7 @@ def show(workspace: Workspace, comparing: bool = False) -> None:
 
 def _controls(workspace: Workspace, comparing: bool) -> None:
     settings, chosen = workspace.experiment.settings, _chosen(workspace)
-    learners = workspace.design.algorithms if comparing and workspace.design.algorithms else [settings.algorithm]
+    learners = workspace.setup.algorithms if comparing and workspace.setup.algorithms else [settings.algorithm]
 
     def fields(record: Any, names: list[str]) -> None:
         for at in range(0, len(names), 2):

@@ -5,7 +5,7 @@ import streamlit as st
 from qlearning.figures import scene
 from qlearning.files import reader
 from qlearning.files.documents import Document
-from qlearning.files.options import Reading
+from qlearning.files.options import ReadOptions
 from qlearning.problems import Graph, InputError, Maze, words
 from qlearning.ui import components, session, shell, widgets
 
@@ -64,7 +64,7 @@ def _preview(data: str | bytes) -> None:
     if st.session_state.get("reading", [None])[0] != asked:
         st.session_state["reading"] = (
             asked,
-            reader.likeliest(lambda answers: reader.read(data, Reading(**answers)), given),
+            reader.likeliest(lambda answers: reader.read(data, ReadOptions(**answers)), given),
         )
     outcome, questions = st.session_state["reading"][1]
     for question in questions:
@@ -102,4 +102,4 @@ def _use(document: Document) -> None:
     visitor = session.current()
     widgets.action(visitor.open, document)()
     del st.session_state["reading"]
-    st.switch_page(shell.script("compare" if document.design else visitor.kind))
+    st.switch_page(shell.script("compare" if document.setup else visitor.kind))

@@ -74,15 +74,15 @@ class Status:
 
     def finish(self) -> None:
         """With the page drawn, do the work that takes a while."""
+        from qlearning import compiling
         from qlearning.experiment import run  # noqa: F401
-        from qlearning.problems import jit
 
         if self.training.wanted:
             self.training.go_on(self._report)
             st.rerun()
         if self._cold:
             st.rerun()
-        jit.compile_in_background()
+        compiling.compile_in_background()
 
     def _report(self, run: "Run") -> None:
         self._bar.progress(
@@ -136,7 +136,7 @@ def curves(workspace: Workspace, result: "Result", height: int) -> None:
 
 
 def q_table(result: "Result") -> None:
-    mdp, exact = result.mdp, result.judge.target
+    model, exact = result.model, result.judge.target
     views = ("Learned", "Exact Q*", "Difference")
     view = st.segmented_control(
         "Show",
@@ -155,8 +155,8 @@ def q_table(result: "Result") -> None:
     slot, pages = st.container(), table.pages(result.problem)
     page = st.pagination(pages, key=f"table-page-{pages}") - 1 if pages > 1 else 0
     policy, untried = (exact.policy, None) if view == views[1] else (result.policy, result.visits == 0)
-    slot.html(table.q_table(result.problem, mdp.shown(shown), policy, page, untried))
-    penalty = f" Ending anywhere but a goal has a penalty of {words.number(mdp.penalty)}." * bool(mdp.penalty)
+    slot.html(table.q_table(result.problem, model.shown(shown), policy, page, untried))
+    penalty = f" Ending anywhere but a goal has a penalty of {words.number(model.penalty)}." * bool(model.penalty)
     st.caption(f"▸ marks each state's best move. Moves in faint italics were never tried.{penalty}")
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from qlearning.experiment.design import Design
+from qlearning.experiment.comparison_setup import ComparisonSetup
 from qlearning.experiment.spec import Experiment
 from qlearning.files import documents
 from qlearning.files.documents import Document
@@ -42,7 +42,7 @@ class Workspace:
         self.draft = Draft(PRESETS[example].experiment.but(), example)
         self.past: list[tuple[str, str | None]] = []
         self.future: list[tuple[str, str | None]] = []
-        self.design = Design(algorithms=("q-learning", "sarsa"))
+        self.setup = ComparisonSetup(algorithms=("q-learning", "sarsa"))
         self.comparing: Comparing | None = None
         self.timeline = False
         self.acknowledged: tuple[str, int] = ("", 0)  # the last edit that came from the board
@@ -113,7 +113,7 @@ class Session:
         example = example or next((n for n, p in PRESETS.items() if p.experiment.problem == problem), None)
         self.workspace.replace(document.experiment, example)
         self.workspace.timeline = False
-        self.workspace.design = document.design or self.workspace.design
+        self.workspace.setup = document.setup or self.workspace.setup
 
 
 def current() -> Session:

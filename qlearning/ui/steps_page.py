@@ -14,7 +14,7 @@ from qlearning.ui import address, components, learner_menu, results, session, sh
 
 if TYPE_CHECKING:
     from qlearning.experiment.result import Result
-    from qlearning.replay import Replay, Step
+    from qlearning.experiment.stepping import Replay, Step
 
 LISTED_UPDATES = 8
 
@@ -28,7 +28,7 @@ def show() -> None:
     status = results.Status(workspace)
     result, number = status.result, max(st.session_state.get("step", 1), 1)
     if result and result.steps and (result.finished or number <= result.steps):
-        from qlearning.replay import Replay
+        from qlearning.experiment.stepping import Replay
 
         replay, number = (workspace.draft.training.derived("replay", lambda: Replay(result)), min(number, result.steps))
         with st.spinner("Replaying the run up to this step…"):
@@ -99,9 +99,9 @@ def _controls(replay: "Replay", step: "Step") -> None:
 
 
 def _story(result: "Result", step: "Step") -> str:
-    problem, mdp = result.problem, result.mdp
+    problem, model = result.problem, result.model
     here, there, move = (
-        problem.name(mdp.state_of[step.move]),
+        problem.name(model.state_of[step.move]),
         problem.name(step.next_state),
         problem.move_name(step.move),
     )
@@ -113,7 +113,7 @@ def _story(result: "Result", step: "Step") -> str:
     chosen = move if isinstance(problem, Maze) else f"the edge to {move}"
     arrival = f"It slipped sideways and came to {there}" if step.slipped else f"It came to {there}"
     earned = f"a reward of {words.number(step.reward)}"
-    earned = f"a cost of {words.number(-step.reward)}, which is {earned}" if mdp.costs else earned
+    earned = f"a cost of {words.number(-step.reward)}, which is {earned}" if model.costs else earned
     ending = {
         "ended": " That is an ending, so nothing lies ahead.",
         "cut off": " The step cap ends the episode here.",
@@ -123,17 +123,19 @@ def _story(result: "Result", step: "Step") -> str:
 
 
 def _explain(result: "Result", step: "Step") -> None:
-    from qlearning import replay
+    from qlearning.experiment import stepping as replay
 
-    problem, mdp = result.problem, result.mdp
-    state, policy = (int(mdp.state_of[step.move]), result.judge.policies.greedy(step.after, result.resolved.gamma))
+    problem, model = result.problem, result.model
+    state, policy = (int(model.state_of[step.move]), result.judge.policies.greedy(step.after, result.resolved.gamma))
     changed = np.flatnonzero(step.before != step.after)
     left, right = st.columns([9, 11], gap="medium")
     with left:
         stage = scene.stage(problem, [scene.Line([state, step.next_state])], [state], "Where it stood")
         scale = scene.Scale(result.tops[scene.learned(result, result.tops)])
-        shown = scene.with_table(stage, problem, step.after, policy, scene.learned(result, mdp.top(step.after)), scale)
-        components.board("steps", shown | {"agent": int(mdp.place[step.next_state]), "compact": True})
+        shown = scene.with_table(
+            stage, problem, step.after, policy, scene.learned(result, model.top(step.after)), scale
+        )
+        components.board("steps", shown | {"agent": int(model.place[step.next_state]), "compact": True})
     with right:
         widgets.note(_story(result, step))
         sampled = replay.sampled_update(result, step)

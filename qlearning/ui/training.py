@@ -66,26 +66,26 @@ class Training:
             return False
         return run.updates >= BUDGET_UPDATES or run.learner.episodes >= BUDGET_EPISODES or run.seconds >= BUDGET_SECONDS
 
-    def quickly(self, compiling: Callable[[], AbstractContextManager[Any]]) -> None:
+    def quickly(self, waiting: Callable[[], AbstractContextManager[Any]]) -> None:
         """Train a small problem for a moment. A tiny one need not even wait for the compiler."""
-        from qlearning.problems import jit
+        from qlearning import compiling
 
         with self._lock:
             problem = self.experiment.problem
             if self._run is not None or not is_small(problem):
                 return
             if size(problem) <= INTERPRETED_MOVES and not getattr(problem, "slip", 0):
-                with jit.without_waiting():
+                with compiling.without_waiting():
                     self._advance_for(QUICK_SECONDS / 2)
                     if self.finished and (result := self.result()) and result.verdict == "optimal":
                         _ = result.findings, result.route
                         return
-            with nullcontext() if all(kernel.ready for kernel in self._kernels()) else compiling():
+            with nullcontext() if all(kernel.ready for kernel in self._kernels()) else waiting():
                 self._advance_for(QUICK_SECONDS)
 
     def _kernels(self) -> list[Any]:
-        from qlearning.judging import kernel as judging
         from qlearning.learning import kernel as learning
+        from qlearning.planning import kernel as judging
 
         return [learning.LOOPS[self.experiment.settings.algorithm], judging.read, judging.evaluate, judging.improve]
 

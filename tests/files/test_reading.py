@@ -256,14 +256,14 @@ def mangled(sample, rng):
 def test_mangled_input_gives_a_problem_or_our_own_error(sample, rounds=400):
     from qlearning import check
     from qlearning.files import reader
-    from qlearning.files.options import Reading
+    from qlearning.files.options import ReadOptions
 
     rng, refused = np.random.default_rng(sample), 0
     for _ in range(rounds):
         data = mangled(SAMPLES[sample], rng)
-        outcome, _ = reader.likeliest(lambda answers, data=data: reader.read(data, Reading(**answers)), {})
+        outcome, _ = reader.likeliest(lambda answers, data=data: reader.read(data, ReadOptions(**answers)), {})
         refused += isinstance(outcome, InputError)
-        assert isinstance(outcome, InputError) or outcome.experiment.problem.mdp.states
+        assert isinstance(outcome, InputError) or outcome.experiment.problem.model.states
         try:
             check(Graph([("A", "B", 1)]), data)
         except InputError:

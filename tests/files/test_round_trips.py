@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qlearning import Graph, InputError, Maze, link, load, train
-from qlearning.api import open_source
-from qlearning.experiment.design import Design
+from qlearning.experiment.comparison_setup import ComparisonSetup
 from qlearning.experiment.spec import Experiment
 from qlearning.files import documents, exports
 from qlearning.files.documents import Document
+from qlearning.files.sources import open_source
 from qlearning.learning.settings import ALGORITHMS, Settings
 from qlearning.problems import limits
 from tests import oracles
@@ -76,12 +76,12 @@ settings = st.builds(
     alpha=st.none() | st.floats(0, 1),
     seed=st.integers(0, 2**53 - 1),
 )
-designs = st.sampled_from([None, Design(algorithms=["sarsa"], sweep={"alpha": [0.1, 1]}, runs=7)])
+designs = st.sampled_from([None, ComparisonSetup(algorithms=["sarsa"], sweep={"alpha": [0.1, 1]}, runs=7)])
 
 
 @given(problems, settings, designs)
-def test_links_and_files_read_back_equal(problem, settings, design):
-    document = Document(Experiment(problem, settings), design)
+def test_links_and_files_read_back_equal(problem, settings, setup):
+    document = Document(Experiment(problem, settings), setup)
     assert open_source(f"https://example.org/class/graph{documents.query(document)}&step=4") == document
     assert open_source(documents.to_file(document).encode()) == document
 
@@ -117,8 +117,8 @@ def test_names_stay_text_in_spreadsheets_and_notebooks():
 def test_version_1_still_opens_whole():
     maze = Maze(["S.~", "#CT", "..G"], step_reward=-0.5, slip=0.1, diagonals=True, wind="010", gamma=0.95)
     settings = Settings(algorithm="sarsa-lambda", alpha=0.25, episodes=40, seed=7, trace_decay=0.8)
-    design = Design(algorithms=["sarsa", "dyna-q"], sweep={"epsilon": [0.1, 0.2]}, runs=12)
-    assert open_source(FIXTURES / "link.txt") == Document(Experiment(maze, settings), design)
+    setup = ComparisonSetup(algorithms=["sarsa", "dyna-q"], sweep={"epsilon": [0.1, 0.2]}, runs=12)
+    assert open_source(FIXTURES / "link.txt") == Document(Experiment(maze, settings), setup)
     graph = Graph(
         [("北京", "=1+1", 2.5), ("=1+1", "C", -1)],
         nodes=["C", "北京", "=1+1", "alone"],

@@ -43,7 +43,7 @@ def test_a_finding_has_the_problems_numbers_and_its_fix_removes_it(code, problem
     result = train(problem, **settings)
     (finding,) = (finding for finding in result.findings if finding.code == code)
     assert words in finding.message
-    assert all(0 <= state < result.mdp.states for state in finding.states)
+    assert all(0 <= state < result.model.states for state in finding.states)
     if code != "unreachable-goal" and not (
         isinstance(problem, Graph) and code in ("profitable-cycle", "trap-preferred")
     ):

@@ -156,7 +156,7 @@ def test_plain_python_gives_the_compiled_codes_bits():
 def test_a_second_process_finds_the_kernels_on_disk():
     code = """
 import qlearning
-from qlearning.judging import kernel as judging
+from qlearning.planning import kernel as judging
 from qlearning.learning.kernel import LOOPS
 for name in ("seven-nodes", "frozen-lake-4x4", "cliff-walking"):
     qlearning.train(name, episodes=5)

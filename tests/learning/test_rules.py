@@ -17,8 +17,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:overflow")
 
 
 def agent_for(algorithm, q=(2, 0, 10, 4), **settings):
-    chosen = resolve(Settings(**{"algorithm": algorithm, "alpha": 0.5, "epsilon": 0} | settings), FORK.mdp, 0.9)
-    agent = Learner(FORK.mdp, chosen).agent
+    chosen = resolve(Settings(**{"algorithm": algorithm, "alpha": 0.5, "epsilon": 0} | settings), FORK.model, 0.9)
+    agent = Learner(FORK.model, chosen).agent
     for move, value in enumerate(q):
         kernel.write(agent, move, value)
     return agent
@@ -95,7 +95,7 @@ def test_traces_end_with_the_episode(algorithm):
 
 def test_only_active_traces_are_kept():
     corridor = Graph([(n, n + 1, 1) for n in range(500)])
-    learner = Learner(corridor.mdp, resolve(Settings(algorithm="sarsa-lambda", alpha=0.5), corridor.mdp, 1))
+    learner = Learner(corridor.model, resolve(Settings(algorithm="sarsa-lambda", alpha=0.5), corridor.model, 1))
     learner.run(np.array([1]), 400)
     assert learner.now.recent == 13  # 0.5 ** 13 is the last power above 1e-4
 

@@ -8,12 +8,12 @@ from qlearning.presets import PRESETS
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_world_keeps_the_contract(name):
-    mdp = load(name).mdp
-    assert np.allclose(mdp.chance.sum(axis=1), 1)
-    assert mdp.next_state.max() < mdp.states
-    assert (np.diff(mdp.state_of.astype(int)) >= 0).all()
-    assert not mdp.terminal[mdp.start]
-    assert (mdp.goal & mdp.reachable).any()
+    model = load(name).model
+    assert np.allclose(model.chance.sum(axis=1), 1)
+    assert model.next_state.max() < model.states
+    assert (np.diff(model.state_of.astype(int)) >= 0).all()
+    assert not model.terminal[model.start]
+    assert (model.goal & model.reachable).any()
 
 
 @pytest.mark.parametrize(
@@ -25,21 +25,21 @@ def test_every_world_keeps_the_contract(name):
     ],
 )
 def test_transitions_are_gymnasiums(name, theirs, their_action):
-    mdp, table = load(name).mdp, gymnasium.make(theirs).unwrapped.P
-    assert mdp.moves == 4 * (~mdp.terminal).sum()
-    for move in range(mdp.moves):
-        ends = mdp.next_state[move]
-        ours = sorted(zip(mdp.place[ends], mdp.reward[move], mdp.terminal[ends], mdp.chance[move], strict=True))
-        listed = table[mdp.place[mdp.state_of[move]]][their_action[mdp.action[move]]]
+    model, table = load(name).model, gymnasium.make(theirs).unwrapped.P
+    assert model.moves == 4 * (~model.terminal).sum()
+    for move in range(model.moves):
+        ends = model.next_state[move]
+        ours = sorted(zip(model.place[ends], model.reward[move], model.terminal[ends], model.chance[move], strict=True))
+        listed = table[model.place[model.state_of[move]]][their_action[model.action[move]]]
         assert np.allclose(ours, sorted((state, reward, ended, chance) for chance, state, reward, ended in listed))
 
 
 def test_wind_is_the_books():
     maze = load("windy-gridworld")
-    for move in range(maze.mdp.moves):
-        (row, column), way = maze.name(maze.mdp.state_of[move]), maze.directions[maze.mdp.action[move]]
+    for move in range(maze.model.moves):
+        (row, column), way = maze.name(maze.model.state_of[move]), maze.directions[maze.model.action[move]]
         blown = row + way.down - int("0001112210"[column])
-        assert maze.name(maze.mdp.next_state[move, 0]) == (min(max(blown, 0), 6), min(max(column + way.right, 0), 9))
+        assert maze.name(maze.model.next_state[move, 0]) == (min(max(blown, 0), 6), min(max(column + way.right, 0), 9))
 
 
 def test_wind_stops_at_a_wall():

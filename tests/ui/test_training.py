@@ -23,7 +23,7 @@ def test_a_large_problem_is_not_even_built_until_asked():
     maze = editing.resized(Maze("SG"), 500, 500)
     work = training.Training(Experiment(maze))
     work.quickly(nullcontext)
-    assert (work.result(), "mdp" in vars(maze)) == (None, False)
+    assert (work.result(), "model" in vars(maze)) == (None, False)
 
 
 def test_large_results_of_all_visitors_are_bounded(monkeypatch):

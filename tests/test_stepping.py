@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from qlearning import train
+from qlearning.experiment.stepping import Replay, formula, rule_source, sampled_update
 from qlearning.learning.settings import ALGORITHMS
-from qlearning.replay import Replay, formula, rule_source, sampled_update
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize(("name", "settings"), [("seven-nodes", {}), ("four-by-three", {"alpha": 0.3, "episodes": 12})])
 def test_replaying_every_step_gives_the_final_table(name, settings, algorithm):
     result = train(name, algorithm=algorithm, **settings)
-    replay, table = Replay(result), np.full(result.mdp.moves, float(result.mdp.shown(result.resolved.initial_q)))
+    replay, table = Replay(result), np.full(result.model.moves, float(result.model.shown(result.resolved.initial_q)))
     for number in range(1, result.steps + 1):
         step = replay.step(number)
         assert step.before.tobytes() == table.tobytes()
@@ -35,7 +35,7 @@ def test_going_back_and_jumping_show_the_same_steps():
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_returning_to_a_bookmark_shows_the_same_steps(algorithm, monkeypatch):
-    monkeypatch.setattr("qlearning.replay.BOOKMARK_GAP", 40)
+    monkeypatch.setattr("qlearning.experiment.stepping.BOOKMARK_GAP", 40)
     result = train("four-by-three", algorithm=algorithm, episodes=12)
     straight, hopping = Replay(result), Replay(result)
     forward = [straight.step(number) for number in range(1, result.steps + 1)]

@@ -2,30 +2,30 @@
 
 import numpy as np
 
-from qlearning.problems.mdp import MDP, Flags, Floats
+from qlearning.problems.model import Flags, Floats, Model
 
 SETTLED = 1e-3  # relative
 HUGE = 1e150  # stands for infinity: beyond any entry, yet safe to add and divide
 
 
-def own_targets(mdp: MDP, q: Floats, gamma: float) -> Floats:
+def own_targets(model: Model, q: Floats, gamma: float) -> Floats:
     """What each entry would be moved toward. An empty entry counts as a very poor one."""
-    return mdp.backup(mdp.top(np.clip(np.nan_to_num(q, nan=-HUGE), -HUGE, HUGE)), gamma)
+    return model.backup(model.top(np.clip(np.nan_to_num(q, nan=-HUGE), -HUGE, HUGE)), gamma)
 
 
-def discord(mdp: MDP, gamma: float, q: Floats, counted: Flags) -> Floats:
+def discord(model: Model, gamma: float, q: Floats, counted: Flags) -> Floats:
     """For each state: how far its entries overshoot their targets, and a little for ranking moves otherwise."""
 
     def total(per_move: Floats) -> Floats:
-        return np.bincount(mdp.state_of, per_move * counted, mdp.states).astype(float)
+        return np.bincount(model.state_of, per_move * counted, model.states).astype(float)
 
     q = np.nan_to_num(q, nan=0, posinf=0, neginf=0)
-    target = own_targets(mdp, q, gamma)
-    size = np.maximum(mdp.top(np.maximum(np.abs(q), np.abs(target))), 1e-300)[mdp.state_of]
+    target = own_targets(model, q, gamma)
+    size = np.maximum(model.top(np.maximum(np.abs(q), np.abs(target))), 1e-300)[model.state_of]
     q, target = q / size, target / size
     overshoot = total(np.abs(q - np.clip(q, np.minimum(target, 0), np.maximum(target, 0))))
-    moves = np.maximum(total(np.ones(mdp.moves)), 1)
-    q, target = (each - (total(each) / moves)[mdp.state_of] for each in (q, target))
+    moves = np.maximum(total(np.ones(model.moves)), 1)
+    q, target = (each - (total(each) / moves)[model.state_of] for each in (q, target))
     return overshoot - 0.2 * total(q * target) / np.sqrt(total(q * q) * total(target * target) + 1e-20)
 
 
@@ -38,14 +38,14 @@ def lead(losses: Floats, rival: Floats) -> float:
 class Discounts:
     """The γ at which each entry that looks ahead would equal its own target."""
 
-    def __init__(self, mdp: MDP, q: Floats, counted: Flags, rounding: float) -> None:
-        ahead = own_targets(mdp, q, 1.0) - mdp.mean_reward
+    def __init__(self, model: Model, q: Floats, counted: Flags, rounding: float) -> None:
+        ahead = own_targets(model, q, 1.0) - model.mean_reward
         usable = counted & np.isfinite(q) & (q != 0) & (np.abs(ahead) > 2 * rounding) & (np.abs(ahead) < HUGE / 1e20)
         self._ahead = ahead[usable]
-        self._each = (q - mdp.mean_reward)[usable] / self._ahead
+        self._each = (q - model.mean_reward)[usable] / self._ahead
         self._slack = SETTLED + 2 * rounding / np.abs(self._ahead)
         # A state's best move is the one that is made most, so it settles first.
-        self._of_best = self._each[(q == mdp.top(np.nan_to_num(q, nan=-np.inf))[mdp.state_of])[usable]]
+        self._of_best = self._each[(q == model.top(np.nan_to_num(q, nan=-np.inf))[model.state_of])[usable]]
 
     def guesses(self) -> list[float]:
         """Values of γ that are worth trying, the roundest first."""

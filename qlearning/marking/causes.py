@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qlearning.judging.consistency import HUGE, Discounts, discord, lead, own_targets
 from qlearning.judging.judge import Judge
-from qlearning.judging.layouts import Layout, Submitted, layouts
-from qlearning.judging.policies import Policies
-from qlearning.judging.solver import optimum
+from qlearning.marking.consistency import HUGE, Discounts, discord, lead, own_targets
+from qlearning.marking.layouts import Layout, Submitted, layouts
+from qlearning.planning.policies import Policies
+from qlearning.planning.solver import optimum
 from qlearning.problems import Graph, Problem, words
-from qlearning.problems.mdp import MDP, Flags, Floats
+from qlearning.problems.model import Flags, Floats, Model
 
 CLOSE = 0.005  # relative, on top of what the table's own rounding allows
 CLOSE_WITH_SLIP = 0.05  # of the largest value: sampled values never settle exactly
@@ -30,7 +30,7 @@ class Cause:
     message: str
 
 
-class Reading(NamedTuple):
+class Interpretation(NamedTuple):
     """One account of a table: how it lines up, what it should hold then, and what that says of it."""
 
     q: Floats  # the table's entries, per move, in the sign of rewards
@@ -39,7 +39,7 @@ class Reading(NamedTuple):
     cells: Floats
     gamma: float
 
-    def blaming(self, causes: list[Cause], **changes: Any) -> "Reading":
+    def blaming(self, causes: list[Cause], **changes: Any) -> "Interpretation":
         return self._replace(causes=self.causes + causes, **changes)
 
 
@@ -47,20 +47,20 @@ class Marker:
     """Looks for the reading that accounts for a table."""
 
     def __init__(self, problem: Problem, judge: Judge, table: Submitted) -> None:
-        self.problem, self.judge, self.mdp = problem, judge, judge.mdp
-        mdp, exact = self.mdp, judge.target.q
+        self.problem, self.judge, self.model = problem, judge, judge.model
+        model, exact = self.model, judge.target.q
         self.layouts = list(layouts(problem, table))
         # A penalty for a dead end or a trap that was our own choice is not held against anyone.
-        ours = bool(mdp.penalty) & np.isinf(mdp.hops_to_goal())[mdp.next_state].any(axis=1)
-        self.counted: Flags = mdp.reachable[mdp.state_of] & np.isfinite(exact) & ~ours
+        ours = bool(model.penalty) & np.isinf(model.hops_to_goal())[model.next_state].any(axis=1)
+        self.counted: Flags = model.reachable[model.state_of] & np.isfinite(exact) & ~ours
         self.rounding = _rounding(table.numbers)
         # Costs may be kept as costs, to be minimised, or as negative rewards.
         finite = table.numbers[np.isfinite(table.numbers)]
         self._largest = np.abs(finite).max(initial=0)
-        as_costs = mdp.costs and np.sign(finite).sum() * np.sign(exact[self.counted]).sum() < 0
+        as_costs = model.costs and np.sign(finite).sum() * np.sign(exact[self.counted]).sum() < 0
         self.sign = -1.0 if as_costs else 1.0
 
-    def _lined_up(self, layout: Layout) -> Reading:
+    def _lined_up(self, layout: Layout) -> Interpretation:
         cells, causes = layout.cells if self.sign > 0 else -layout.cells, []
         if layout.transposed:
             message = (
@@ -74,28 +74,30 @@ class Marker:
                 f"{', '.join(self.problem.actions)}. That is no mistake if your own code agrees with itself."
             )
             causes.append(Cause("move-order", message))
-        q = cells[self.mdp.state_of, self.mdp.action]
-        return Reading(q, self.judge.target.q, causes, cells, self.judge.gamma)
+        q = cells[self.model.state_of, self.model.action]
+        return Interpretation(q, self.judge.target.q, causes, cells, self.judge.gamma)
 
     def agrees(self, q: Floats, expected: Floats) -> Flags:
         known = np.where(self.counted & np.isfinite(expected), expected, np.nan)
-        scale = np.nanmax(np.abs(known), initial=0) * (CLOSE_WITH_SLIP if self.mdp.slippery else 1e-12)
-        return np.abs(q - known) <= CLOSE * np.abs(known) + self.rounding + scale * (self.mdp.slippery | (known == 0))
+        scale = np.nanmax(np.abs(known), initial=0) * (CLOSE_WITH_SLIP if self.model.stochastic else 1e-12)
+        return np.abs(q - known) <= CLOSE * np.abs(known) + self.rounding + scale * (
+            self.model.stochastic | (known == 0)
+        )
 
-    def _fit(self, reading: Reading) -> tuple[float, float]:
+    def _fit(self, reading: Interpretation) -> tuple[float, float]:
         """The share of all entries that a reading explains, and of those that have left their start."""
         agrees = self.agrees(reading.q, reading.expected)[self.counted]
         sizes = np.abs(np.nan_to_num([reading.q[self.counted], reading.expected[self.counted]]))
-        telling = sizes[0] > self.rounding + 2 * CLOSE_WITH_SLIP * self.mdp.slippery * sizes[1].max(initial=0)
+        telling = sizes[0] > self.rounding + 2 * CLOSE_WITH_SLIP * self.model.stochastic * sizes[1].max(initial=0)
         return float(agrees.mean()) if len(agrees) else 1.0, float(agrees[telling].mean()) if telling.sum() > 2 else 0.0
 
-    def explain(self) -> Reading:
+    def explain(self) -> Interpretation:
         lined_up = []
         for layout in self.layouts:
             lined_up.append(reading := self._lined_up(layout))
             if self._fit(reading)[0] == 1:
                 return reading
-        losses = [discord(self.mdp, self.judge.gamma, reading.q, self.counted) for reading in lined_up]
+        losses = [discord(self.model, self.judge.gamma, reading.q, self.counted) for reading in lined_up]
         likeliest, partly = self._likeliest(losses), []
         # Solving again is dear, so only the layouts that look most like a Q-table get a closer look.
         for at in dict.fromkeys([likeliest, 0, *np.argsort([loss.sum() for loss in losses], kind="stable")[:2]]):
@@ -123,22 +125,22 @@ class Marker:
         better.sort(key=lambda at: losses[at].sum())
         return next((at for at in better if not rare[at] and lead(losses[better[0]], losses[at]) < 1), better[0])
 
-    def _with_own_gamma(self, reading: Reading) -> Reading:
+    def _with_own_gamma(self, reading: Interpretation) -> Interpretation:
         """Without slip, a few entries that have come to rest show γ, however far off the others are."""
         discounts = self._discounts(reading.q)
-        for used in () if self.mdp.slippery else self._other_gammas(reading.q):
+        for used in () if self.model.stochastic else self._other_gammas(reading.q):
             settled = discounts.settled_at(used)
             if settled >= 3 and settled > 2 * discounts.settled_at(self.judge.gamma) and not discounts.any_above(used):
                 return self._at_gamma(reading, used)
         return reading
 
-    def _readings(self, lined_up: Reading) -> list[Reading]:
+    def _readings(self, lined_up: Interpretation) -> list[Interpretation]:
         """The accounts with one mistake first, then those with two."""
         found = list(self._mistakes(lined_up))
         found += [scaled for reading in (lined_up, *found) for scaled in self._scaled(reading)]
         return sorted(found, key=lambda reading: len(reading.causes))
 
-    def _scaled(self, reading: Reading) -> Iterator[Reading]:
+    def _scaled(self, reading: Interpretation) -> Iterator[Interpretation]:
         q, expected, top = reading.q, reading.expected, self._largest
         usable = self.counted & np.isfinite(q) & np.isfinite(expected)
         if not usable.any() or not np.abs(expected[usable]).max():
@@ -152,69 +154,69 @@ class Marker:
             )
             yield reading.blaming([Cause("scaled", message)], expected=expected * factor)
 
-    def _mistakes(self, reading: Reading) -> Iterator[Reading]:
+    def _mistakes(self, reading: Interpretation) -> Iterator[Interpretation]:
         """The tables that faulty learners converge to."""
-        mdp = self.mdp
+        model = self.model
         for used in (self.judge.gamma, *self._other_gammas(reading.q)):
             base = reading
             if used != reading.gamma:
                 yield (base := self._at_gamma(reading, used))
             if zeros := self._zeros_win(reading):
-                yield base.blaming(zeros, expected=_with_floor(mdp, self._lacks_moves, used))
+                yield base.blaming(zeros, expected=_with_floor(model, self._lacks_moves, used))
             if (leak := self._leak(reading, used)) is not None:
                 message = (
                     "Your update looks past the goal: entering it counts "
                     f"{words.number(self.sign * leak, 4)} more from "
                     "there on. When a step ends the episode, its target is the reward alone."
                 )
-                arrives = (mdp.goal & mdp.terminal)[mdp.next_state]
-                leaking = Policies(replace(mdp, reward=mdp.reward + used * leak * arrives))
+                arrives = (model.goal & model.terminal)[model.next_state]
+                leaking = Policies(replace(model, reward=model.reward + used * leak * arrives))
                 yield base.blaming([Cause("bootstrapped-goal", message)], expected=optimum(leaking, used).q)
 
     def _discounts(self, q: Floats) -> Discounts:
-        return Discounts(self.mdp, q, self.counted, self.rounding)
+        return Discounts(self.model, q, self.counted, self.rounding)
 
     def _other_gammas(self, q: Floats) -> list[float]:
         discounts, gamma = self._discounts(q), self.judge.gamma
         guesses = [guess for guess in dict.fromkeys(discounts.guesses()) if abs(guess - gamma) > 0.004]
-        if self.mdp.slippery and discounts.typical_if_not(gamma) is None:  # noise alone suggests other values
+        if self.model.stochastic and discounts.typical_if_not(gamma) is None:  # noise alone suggests other values
             return [guess for guess in guesses if discounts.settled_at(guess) > 2 * discounts.settled_at(gamma) + 3]
         return guesses
 
-    def _at_gamma(self, reading: Reading, used: float) -> Reading:
-        said = f"γ {'≈' if self.mdp.slippery else '='} {words.number(used, 3)}"
+    def _at_gamma(self, reading: Interpretation, used: float) -> Interpretation:
+        said = f"γ {'≈' if self.model.stochastic else '='} {words.number(used, 3)}"
         message = f"Your table was learned with {said}; this problem has γ = {words.number(self.judge.gamma)}."
         return reading.blaming(
             [Cause("other-gamma", message)], expected=optimum(self.judge.policies, used).q, gamma=used
         )
 
-    def _leak(self, reading: Reading, gamma: float) -> float | None:
+    def _leak(self, reading: Interpretation, gamma: float) -> float | None:
         """The value that the table takes a goal to have, where it should be 0."""
-        mdp, q = self.mdp, reading.q
-        chance = (mdp.chance * (mdp.goal & mdp.terminal)[mdp.next_state]).sum(axis=1)
+        model, q = self.model, reading.q
+        chance = (model.chance * (model.goal & model.terminal)[model.next_state]).sum(axis=1)
         usable = self.counted & (chance > 0) & np.isfinite(q) & (q != 0)
         if not usable.any() or not gamma:
             return None
-        leak = float(np.median((q - own_targets(mdp, q, gamma))[usable] / chance[usable] / gamma))
+        leak = float(np.median((q - own_targets(model, q, gamma))[usable] / chance[usable] / gamma))
         # It has to come from somewhere: the goal's own row, or the start's if the world restarts itself.
-        sources = np.append(reading.cells[mdp.goal], np.nanmax(reading.cells[mdp.start], initial=-np.inf))
-        traced = (np.abs(sources - leak) <= 0.1 * abs(leak)).any() or np.isnan(reading.cells[mdp.goal]).all()
+        sources = np.append(reading.cells[model.goal], np.nanmax(reading.cells[model.start], initial=-np.inf))
+        traced = (np.abs(sources - leak) <= 0.1 * abs(leak)).any() or np.isnan(reading.cells[model.goal]).all()
         # An unfinished entry falls short of its reward; a leak carries it further the same way.
-        further = leak * np.median(mdp.mean_reward[usable]) >= 0
+        further = leak * np.median(model.mean_reward[usable]) >= 0
         return leak if traced and further and HUGE / 1e20 > abs(leak) > 2 * self.rounding + 1e-9 else None
 
     @cached_property
     def _lacks_moves(self) -> Flags:
-        return (np.diff(self.mdp.first_move) < len(self.problem.actions)) & ~self.mdp.terminal
+        return (np.diff(self.model.first_move) < len(self.problem.actions)) & ~self.model.terminal
 
-    def zero_beats(self, reading: Reading) -> Flags:
+    def zero_beats(self, reading: Interpretation) -> Flags:
         """States where a 0 for a move that does not exist is greater than every real entry."""
         missing = np.ones(reading.cells.shape, bool)
-        missing[self.mdp.state_of, self.mdp.action] = False
-        top = self.mdp.top(np.nan_to_num(reading.q, nan=-np.inf))
-        return (missing & (reading.cells == 0)).any(axis=1) & (top < 0) & self.mdp.reachable
+        missing[self.model.state_of, self.model.action] = False
+        top = self.model.top(np.nan_to_num(reading.q, nan=-np.inf))
+        return (missing & (reading.cells == 0)).any(axis=1) & (top < 0) & self.model.reachable
 
-    def _zeros_win(self, reading: Reading) -> list[Cause]:
+    def _zeros_win(self, reading: Interpretation) -> list[Cause]:
         beaten = np.flatnonzero(self.zero_beats(reading))
         if not len(beaten):
             return []
@@ -225,32 +227,32 @@ class Marker:
         )
         return [Cause("zeros-win", message)]
 
-    def _unfinished(self, reading: Reading) -> Reading | None:
+    def _unfinished(self, reading: Interpretation) -> Interpretation | None:
         """The reading with one more cause, if its entries are on their way from a start at 0."""
-        mdp, gamma = self.mdp, reading.gamma
+        model, gamma = self.model, reading.gamma
         q, expected = np.nan_to_num(reading.q, posinf=HUGE, neginf=-HUGE), reading.expected
-        mixed = (mdp.reward > 0).any() and (mdp.reward < 0).any()
+        mixed = (model.reward > 0).any() and (model.reward < 0).any()
         sound = all(cause.code in ("transposed", "move-order", "other-gamma") for cause in reading.causes)
-        bounds = [np.zeros(mdp.moves), own_targets(mdp, q, gamma) if sound else expected]
-        if mixed or mdp.slippery:
-            bounds += [mdp.mean_reward, np.nan_to_num(expected)]
-        if mdp.slippery:  # a large α leaves a value near its last outcome
-            outcomes = mdp.reward + gamma * mdp.top(np.nan_to_num(expected))[mdp.next_state]
+        bounds = [np.zeros(model.moves), own_targets(model, q, gamma) if sound else expected]
+        if mixed or model.stochastic:
+            bounds += [model.mean_reward, np.nan_to_num(expected)]
+        if model.stochastic:  # a large α leaves a value near its last outcome
+            outcomes = model.reward + gamma * model.top(np.nan_to_num(expected))[model.next_state]
             bounds += [outcomes.min(axis=1), outcomes.max(axis=1)]
         if mixed:  # a value may first sink with the penalties alone, or rise with the rewards alone
-            penalties = Policies(replace(mdp, reward=np.minimum(mdp.reward, 0)))
-            bounds += [optimum(penalties, gamma).q, _with_floor(mdp, ~mdp.terminal, gamma)]
+            penalties = Policies(replace(model, reward=np.minimum(model.reward, 0)))
+            bounds += [optimum(penalties, gamma).q, _with_floor(model, ~model.terminal, gamma)]
         slack = CLOSE * np.abs(q) + 2 * self.rounding
-        slack += 0.25 * np.abs(np.nan_to_num(expected[self.counted])).max(initial=0) * mdp.slippery
+        slack += 0.25 * np.abs(np.nan_to_num(expected[self.counted])).max(initial=0) * model.stochastic
         within = (q >= np.fmin.reduce(bounds) - slack) & (q <= np.fmax.reduce(bounds) + slack)
-        if within[self.counted].mean() < (0.95 if mixed or mdp.slippery else 1):
+        if within[self.counted].mean() < (0.95 if mixed or model.stochastic else 1):
             return None
         short = self.counted & ~self.agrees(reading.q, expected)
         untouched = int((short & (q == 0)).sum())
         message = f"Your table looks merely unfinished: {words.count(int(short.sum()), 'value')} still on the way to Q*"
         message += f", {untouched:,} of them still at 0" * bool(untouched)
-        advice = "Train longer and let α fall." if mdp.slippery else "Train longer, or explore more."
-        if mdp.slippery and (typical := self._discounts(reading.q).typical_if_not(gamma)):
+        advice = "Train longer and let α fall." if model.stochastic else "Train longer, or explore more."
+        if model.stochastic and (typical := self._discounts(reading.q).typical_if_not(gamma)):
             advice += f" If that changes nothing, check γ: the values fall off as with γ ≈ {words.number(typical)}."
         return reading.blaming([Cause("unfinished", f"{message}. {advice}")])
 
@@ -266,23 +268,23 @@ def _rounding(numbers: Floats) -> float:
     return 0.0
 
 
-def _with_floor(mdp: MDP, floored: Flags, gamma: float) -> Floats:
+def _with_floor(model: Model, floored: Flags, gamma: float) -> Floats:
     """Q* as it comes out when some states are never valued below 0: there, stopping is one more move."""
     extra = np.flatnonzero(floored).astype(np.uint32)
-    order = np.argsort(np.concatenate([mdp.state_of, extra]), kind="stable")
+    order = np.argsort(np.concatenate([model.state_of, extra]), kind="stable")
 
     def extended(per_move: np.ndarray, filler: object) -> np.ndarray:
         more = np.broadcast_to(np.asarray(filler, per_move.dtype), (len(extra), *per_move.shape[1:]))
         return np.concatenate([per_move, more])[order]
 
     stopping = replace(
-        mdp,
-        place=np.append(mdp.place, np.uint32(0)),
-        goal=np.append(mdp.goal, True),
-        state_of=extended(mdp.state_of, extra),
-        action=extended(mdp.action, 0),
-        next_state=extended(mdp.next_state, mdp.states),
-        reward=extended(mdp.reward, 0),
-        chance=extended(mdp.chance, 1 / mdp.chance.shape[1]),
+        model,
+        place=np.append(model.place, np.uint32(0)),
+        goal=np.append(model.goal, True),
+        state_of=extended(model.state_of, extra),
+        action=extended(model.action, 0),
+        next_state=extended(model.next_state, model.states),
+        reward=extended(model.reward, 0),
+        chance=extended(model.chance, 1 / model.chance.shape[1]),
     )
-    return optimum(Policies(stopping), gamma).q[order < mdp.moves]
+    return optimum(Policies(stopping), gamma).q[order < model.moves]

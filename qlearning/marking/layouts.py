@@ -10,7 +10,7 @@ import numpy as np
 from qlearning.problems import Graph, InputError, Maze, Problem
 from qlearning.problems.errors import quoted
 from qlearning.problems.maze import WALL
-from qlearning.problems.mdp import Floats
+from qlearning.problems.model import Floats
 
 COMPASS = {"north": "up", "east": "right", "south": "down", "west": "left"}
 USUAL_ORDERS = ((3, 2, 1, 0), (0, 2, 3, 1), (3, 1, 0, 2), (0, 2, 1, 3))  # FrozenLake's first
@@ -63,17 +63,17 @@ def _orders(problem: Problem) -> list[tuple[int, ...]]:
 
 
 def _by_position(problem: Problem, numbers: Floats) -> Floats | None:
-    mdp = problem.mdp
+    model = problem.model
     if numbers.shape[1] != len(problem.actions):
         return None
     if len(numbers) == problem.places:
-        return numbers[mdp.place]
+        return numbers[model.place]
     if not isinstance(problem, Maze):
         return None
     open_cells = np.flatnonzero(problem.grid != WALL)
     if len(numbers) == len(open_cells):
-        return numbers[np.searchsorted(open_cells, mdp.place)]
-    return numbers if len(numbers) == mdp.states else None
+        return numbers[np.searchsorted(open_cells, model.place)]
+    return numbers if len(numbers) == model.states else None
 
 
 def _key(name: object) -> str:
@@ -83,19 +83,19 @@ def _key(name: object) -> str:
 
 def _by_labels(problem: Problem, table: Submitted) -> Floats | None:
     """The table lined up by its own names, where it has names that this problem knows."""
-    mdp, numbers = problem.mdp, table.numbers
+    model, numbers = problem.model, table.numbers
     actions = {_key(name): at for at, name in enumerate(problem.actions)}
     actions |= {name: at for at, name in enumerate(problem.actions)}
     if isinstance(problem, Maze):
         actions |= {way.arrow: at for at, way in enumerate(problem.directions)}
         actions |= {word: actions[move] for name, move in COMPASS.items() for word in (name, name[0], move[0])}
-    names = [problem.name(state) for state in range(mdp.states)] if table.row_labels else []
+    names = [problem.name(state) for state in range(model.states)] if table.row_labels else []
     states = {key(name): at for key in (_key, str) for at, name in reversed(list(enumerate(names)))}
 
     def find(known: dict[str, int], label: str) -> int | None:
         return known.get(label, known.get(_key(label)))
 
-    cells = np.full((mdp.states, len(problem.actions)), np.nan)
+    cells = np.full((model.states, len(problem.actions)), np.nan)
     if table.column_labels == ["Q"] and table.row_labels and len(table.row_labels[0]) == 2:  # a row for each move
         for (state, move), (value,) in zip(table.row_labels, numbers, strict=True):
             if (row := find(states, state)) is None or (column := find(actions, move)) is None:

@@ -12,7 +12,7 @@ from qlearning.experiment.result import Result
 from qlearning.learning import kernel
 from qlearning.learning.learner import Bookmark, Learner
 from qlearning.problems import InputError, words
-from qlearning.problems.mdp import Floats
+from qlearning.problems.model import Floats
 
 DIARY = 200
 BOOKMARK_GAP = 1_000_000  # steps; a hundredth of a second to replay
@@ -53,7 +53,7 @@ class Replay:
         self._shown: Step | None = None
 
     def _fresh(self) -> Learner:
-        return Learner(self.result.mdp, self.result.resolved)
+        return Learner(self.result.model, self.result.resolved)
 
     def _run_to(self, step: int, episode: int | None = None) -> None:
         self._learner.run(np.array([episode or self.result.episodes + 1]), step)
@@ -105,7 +105,7 @@ class Replay:
         if not 1 <= number <= self.result.steps:
             raise InputError(f"This run has {words.count(self.result.steps, 'step')}.")
         self._seek(number - 1)
-        learner, mdp = self._learner, self.result.mdp
+        learner, model = self._learner, self.result.model
         now, before, quiet = learner.now, learner.q.copy(), learner.agent
         if not now.left:
             with np.errstate(over="ignore"):
@@ -127,7 +127,7 @@ class Replay:
             slipped=bool(now.outcome % learner.world.outcomes),
             reward=float(learner.world.reward[now.outcome]),
             next_state=next_state,
-            ending="ended" if mdp.terminal[next_state] else "" if now.left or scouting else "cut off",
+            ending="ended" if model.terminal[next_state] else "" if now.left or scouting else "cut off",
             updates=[Update(int(row[0]), *row[1:]) for row in diary[: now.noted].tolist()],
             before=before,
             after=learner.q.copy(),
@@ -136,7 +136,7 @@ class Replay:
 
 def entry(result: Result, move: int) -> str:
     """Q(C,F), or Q((0, 1),down)."""
-    return f"Q({result.problem.name(result.mdp.state_of[move])},{result.problem.move_name(move)})"
+    return f"Q({result.problem.name(result.model.state_of[move])},{result.problem.move_name(move)})"
 
 
 def sampled_update(result: Result, step: Step) -> Update | None:

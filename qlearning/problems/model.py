@@ -13,7 +13,7 @@ Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
-class MDP:
+class Model:
     """States, their legal moves, and each move's outcomes.
 
     Moves are numbered state by state, so Q is one flat vector and a missing edge has no entry.
@@ -44,7 +44,7 @@ class MDP:
         return int(self.starts[0])
 
     @property
-    def slippery(self) -> bool:
+    def stochastic(self) -> bool:
         return self.next_state.shape[1] > 1
 
     @cached_property
@@ -59,7 +59,7 @@ class MDP:
 
     @cached_property
     def mean_reward(self) -> Floats:
-        return (self.reward * self.chance).sum(axis=1) if self.slippery else self.reward[:, 0]
+        return (self.reward * self.chance).sum(axis=1) if self.stochastic else self.reward[:, 0]
 
     @cached_property
     def usual_reward(self) -> float:

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from qlearning.experiment.design import Contender, Design
+from qlearning.experiment.comparison_setup import ComparisonSetup, Contender
 from qlearning.experiment.run import Run
 from qlearning.experiment.spec import Experiment
 from qlearning.experiment.stretches import POINTS, Stretches
 from qlearning.judging.judge import Judge
-from qlearning.judging.policies import Route
-from qlearning.problems.mdp import Floats
+from qlearning.planning.policies import Route
+from qlearning.problems.model import Floats
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,7 +54,7 @@ def run_seeds(
 ) -> list[Trial]:
     """One task for an executor."""
     problem = experiment.problem
-    judge = judge or Judge(problem.mdp, problem.discount)
+    judge = judge or Judge(problem.model, problem.discount)
     first, trials = Run(experiment, judge, film=False), []
     for seed in seeds:
         run = first.with_seed(seed)
@@ -79,7 +79,7 @@ def _trial(run: Run) -> Trial:
         updates=learner.updates,
         seconds=run.seconds,
         optimal_from=None if since is None else (int(points.episodes[since]), int(points.updates[since])),
-        late_return=run.mdp.shown(late.sum() / len(late)) if len(late) else np.nan,
+        late_return=run.model.shown(late.sum() / len(late)) if len(late) else np.nan,
         route=judge.policies.route(policies[0], tops[0]),
         returns=_thinned(learner.returns, learner.lengths),
         worth=(points.episodes.astype(float), points.worth),
@@ -96,14 +96,14 @@ def _thinned(returns: Floats, lengths: Any) -> tuple[Floats, Floats, Floats]:
 class Comparison:
     """Seeds count up from the experiment's own, so the numbers do not depend on who runs which."""
 
-    def __init__(self, base: Experiment, design: Design) -> None:
-        self.base, self.design, self.contenders = base, design, design.contenders(base)
+    def __init__(self, base: Experiment, setup: ComparisonSetup) -> None:
+        self.base, self.setup, self.contenders = base, setup, setup.contenders(base)
         self._done: dict[tuple[int, int], Trial] = {}
         self._judges: dict[float, Judge] = {}
 
     @property
     def progress(self) -> float:
-        return len(self._done) / (len(self.contenders) * self.design.runs)
+        return len(self._done) / (len(self.contenders) * self.setup.runs)
 
     @property
     def updates(self) -> int:
@@ -112,7 +112,7 @@ class Comparison:
     def judge(self, contender: Contender) -> Judge:
         problem = contender.experiment.problem
         if problem.discount not in self._judges:
-            self._judges[problem.discount] = Judge(problem.mdp, problem.discount)
+            self._judges[problem.discount] = Judge(problem.model, problem.discount)
         return self._judges[problem.discount]
 
     def run(self, executor: Executor | None = None, watch: Callable[["Comparison"], object] | None = None) -> None:
@@ -141,7 +141,7 @@ class Comparison:
             self.__dict__.pop("trials", None)
 
     def _tasks(self, about: int) -> Iterator[tuple[int, range]]:
-        first, runs = self.base.settings.seed or 0, self.design.runs
+        first, runs = self.base.settings.seed or 0, self.setup.runs
         size = min(max(runs * len(self.contenders) // about, 1), 50)
         for start, number in ((s, n) for s in range(first, first + runs, size) for n in range(len(self.contenders))):
             seeds = range(start, min(start + size, first + runs))
@@ -221,7 +221,7 @@ class Comparison:
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
             mean = np.where(2 * counts > len(trials), np.nanmean(table, axis=0), np.nan)
             margin = np.nan_to_num(1.96 * np.nanstd(table, axis=0, ddof=1) / np.sqrt(counts))
-        return Band(episodes, mean if what == "steps" else self.base.problem.mdp.shown(mean), margin)
+        return Band(episodes, mean if what == "steps" else self.base.problem.model.shown(mean), margin)
 
     def typical_route(self, number: int) -> Route | None:
         """The commonest final route among those of the commonest length."""

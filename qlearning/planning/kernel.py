@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qlearning.problems.jit import Kernel, inlined
+from qlearning.compiling import Kernel, inlined
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.uint32]
@@ -22,7 +22,7 @@ TIE = 1e-11  # relative; what rounding can add up to around a loop
 ROUTE, EVERY_STATE, UNTANGLED = range(3)
 
 
-class Model(NamedTuple):
+class Arrays(NamedTuple):
     stop: Any  # stands in a policy for no move
     first_move: Indices
     state_of: Indices
@@ -45,7 +45,7 @@ class Scratch(NamedTuple):
 
 
 @inlined
-def ahead(model: Model, values: Floats, move: int) -> float:
+def ahead(model: Arrays, values: Floats, move: int) -> float:
     """The mean value of where a move leads."""
     if model.outcomes == 1:
         return values[model.next_state[move]]
@@ -57,7 +57,7 @@ def ahead(model: Model, values: Floats, move: int) -> float:
 
 
 @inlined
-def spread(model: Model, scratch: Scratch, policy: Indices, redirect: bool) -> None:
+def spread(model: Arrays, scratch: Scratch, policy: Indices, redirect: bool) -> None:
     """Mark every state that may come to a marked one: by its policy, or by redirecting it to an allowed move."""
     queue, marked, size, done = scratch.queue, scratch.marked, 0, 0
     for state in range(len(marked)):
@@ -75,7 +75,7 @@ def spread(model: Model, scratch: Scratch, policy: Indices, redirect: bool) -> N
 
 
 @inlined
-def pick(model: Model, q: Floats, state: int, policy: Indices, top: Floats) -> None:
+def pick(model: Arrays, q: Floats, state: int, policy: Indices, top: Floats) -> None:
     """Note a state's first best move, and its value."""
     value, picked = -math.inf, model.stop
     for move in range(model.first_move[state], model.first_move[state + 1]):
@@ -86,7 +86,7 @@ def pick(model: Model, q: Floats, state: int, policy: Indices, top: Floats) -> N
 
 
 @inlined
-def learned_tie(model: Model, q: Floats, gamma: float, top: Floats, move: int) -> bool:
+def learned_tie(model: Arrays, q: Floats, gamma: float, top: Floats, move: int) -> bool:
     """Whether a move is as good as any, and its value agrees with its own target."""
     noise = TIE * (abs(q[move]) + abs(model.reward[move])) + 1e-300
     if not top[model.state_of[move]] - q[move] <= noise < math.inf:
@@ -95,7 +95,7 @@ def learned_tie(model: Model, q: Floats, gamma: float, top: Floats, move: int) -
 
 
 @inlined
-def untangle(model: Model, scratch: Scratch, q: Floats, gamma: float, policy: Indices, top: Floats) -> None:
+def untangle(model: Arrays, scratch: Scratch, q: Floats, gamma: float, policy: Indices, top: Floats) -> None:
     """Where the first best move goes round in circles, take an equally good one that gets somewhere.
 
     Only ties that the table has really learned count: all the way, each value agrees with its target.
@@ -122,7 +122,7 @@ def untangle(model: Model, scratch: Scratch, q: Floats, gamma: float, policy: In
 
 
 @inlined
-def follow(model: Model, scratch: Scratch, policy: Indices, gamma: float, values: Floats, state: int) -> None:
+def follow(model: Arrays, scratch: Scratch, policy: Indices, gamma: float, values: Floats, state: int) -> None:
     """Without slip: fill in the unknown (NaN) values along the route from one state."""
     stack, size = scratch.queue, 0
     while math.isnan(values[state]):
@@ -147,7 +147,7 @@ def follow(model: Model, scratch: Scratch, policy: Indices, gamma: float, values
 
 
 @inlined
-def classify(model: Model, scratch: Scratch, policy: Indices, gamma: float, values: Floats) -> None:
+def classify(model: Arrays, scratch: Scratch, policy: Indices, gamma: float, values: Floats) -> None:
     """With slip: 0 where nothing more is earned, −∞ where the policy may never end, and NaN elsewhere."""
     marked = scratch.marked
     for state in range(len(policy)):
@@ -169,7 +169,7 @@ def classify(model: Model, scratch: Scratch, policy: Indices, gamma: float, valu
 
 
 @inlined
-def eliminate(model: Model, band: Floats, policy: Indices, gamma: float, values: Floats) -> None:
+def eliminate(model: Arrays, band: Floats, policy: Indices, gamma: float, values: Floats) -> None:
     """Solve v = r + γ P v for the unknown values. P is banded, and diagonally dominant, so no pivots."""
     states, reach = len(policy), band.shape[1] // 2
     for state in range(states):
@@ -198,7 +198,9 @@ def eliminate(model: Model, band: Floats, policy: Indices, gamma: float, values:
 
 
 @Kernel
-def evaluate(model: Model, scratch: Scratch, policies: Indices, gamma: float, origins: Indices, values: Floats) -> None:
+def evaluate(
+    model: Arrays, scratch: Scratch, policies: Indices, gamma: float, origins: Indices, values: Floats
+) -> None:
     """The exact worth of `origins` under each policy. A slippery system too large for `band` is left NaN."""
     for row in range(len(policies)):
         policy, worth = policies[row], values[row]
@@ -219,7 +221,7 @@ def evaluate(model: Model, scratch: Scratch, policies: Indices, gamma: float, or
 
 
 @inlined
-def read_route(model: Model, scratch: Scratch, q: Floats, gamma: float, policy: Indices, top: Floats) -> bool:
+def read_route(model: Arrays, scratch: Scratch, q: Floats, gamma: float, policy: Indices, top: Floats) -> bool:
     """Without slip: read only the route from the start. False if ties could lead it somewhere better."""
     for state in range(len(policy)):
         scratch.marked[state] = False
@@ -241,7 +243,7 @@ def read_route(model: Model, scratch: Scratch, q: Floats, gamma: float, policy: 
 
 @Kernel
 def read(
-    model: Model,
+    model: Arrays,
     scratch: Scratch,
     tables: Floats,
     gamma: float,
@@ -270,13 +272,13 @@ def read(
 
 
 @Kernel
-def head_for(model: Model, scratch: Scratch, policy: Indices) -> None:
+def head_for(model: Arrays, scratch: Scratch, policy: Indices) -> None:
     """Point every state that can get there at the marked ones, by the fewest allowed moves."""
     spread(model, scratch, policy, True)
 
 
 @Kernel
-def improve(model: Model, scratch: Scratch, policy: Indices, gamma: float, values: Floats, noise: float) -> int:
+def improve(model: Arrays, scratch: Scratch, policy: Indices, gamma: float, values: Floats, noise: float) -> int:
     """Switch states to clearly better allowed moves, passing each gain back to the states before it.
 
     Returns the number of switches. The work is bounded, because a profitable cycle gains without end.

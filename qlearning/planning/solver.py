@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from qlearning.judging import kernel
-from qlearning.judging.policies import Policies, Route, arrivals
-from qlearning.problems.mdp import MDP, Flags, Floats, Indices
+from qlearning.planning import kernel
+from qlearning.planning.policies import Policies, Route, arrivals
+from qlearning.problems.model import Flags, Floats, Indices, Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +22,8 @@ class Optimum:
 
     @cached_property
     def q(self) -> Floats:
-        mdp = self.policies.mdp
-        return np.where(np.isnan(self.values)[mdp.state_of], np.nan, mdp.backup(self.values, self.gamma))
+        model = self.policies.model
+        return np.where(np.isnan(self.values)[model.state_of], np.nan, model.backup(self.values, self.gamma))
 
     @cached_property
     def policy(self) -> Indices:
@@ -35,43 +35,43 @@ class Optimum:
 
     @cached_property
     def best(self) -> float:
-        return float(self.values[self.policies.mdp.starts].mean())
+        return float(self.values[self.policies.model.starts].mean())
 
     @cached_property
     def tied(self) -> Flags:
         """The moves that are as good as any."""
-        top = self.values[self.policies.mdp.state_of]
-        noise = 1e-8 if self.policies.mdp.slippery else kernel.TIE
+        top = self.values[self.policies.model.state_of]
+        noise = 1e-8 if self.policies.model.stochastic else kernel.TIE
         return np.isfinite(top) & (self.q >= top - noise * np.abs(np.nan_to_num(top, neginf=0)))
 
 
 def optimum(policies: Policies, gamma: float) -> Optimum:
-    mdp = policies.mdp
-    policy = np.full(mdp.states, policies.stop)
+    model = policies.model
+    policy = np.full(model.states, policies.stop)
     if gamma < 1:
-        allowed = np.ones(mdp.moves, bool)
-        _head_for(policies, mdp.goal.copy(), allowed, policy)
-        undecided = (policy == policies.stop) & ~mdp.terminal
-        policy[undecided] = mdp.first_move[:-1][undecided]
+        allowed = np.ones(model.moves, bool)
+        _head_for(policies, model.goal.copy(), allowed, policy)
+        undecided = (policy == policies.stop) & ~model.terminal
+        policy[undecided] = model.first_move[:-1][undecided]
         return Optimum(policies, gamma, *_iterate(policies, policy, allowed, gamma))
 
     # Undiscounted sums exist only for policies that end, so start from one and keep to their moves.
     # Where nothing can pay without end, states that the start cannot reach are solved too.
-    may_pay = bool(((mdp.mean_reward > 0) & ~mdp.terminal[mdp.next_state].all(axis=1)).any())
-    relevant = mdp.reachable if may_pay else np.ones(mdp.states, bool)
-    ends, allowed = mdp.terminal | _resting_places(mdp), relevant[mdp.state_of]
+    may_pay = bool(((model.mean_reward > 0) & ~model.terminal[model.next_state].all(axis=1)).any())
+    relevant = model.reachable if may_pay else np.ones(model.states, bool)
+    ends, allowed = model.terminal | _resting_places(model), relevant[model.state_of]
     while True:
         policy[:] = policies.stop
-        can_end = _head_for(policies, ends.copy(), allowed, policy, first=mdp.goal & mdp.terminal)
-        risky = allowed & ~can_end[mdp.next_state].all(axis=1)
+        can_end = _head_for(policies, ends.copy(), allowed, policy, first=model.goal & model.terminal)
+        risky = allowed & ~can_end[model.next_state].all(axis=1)
         allowed &= ~risky
-        if not (mdp.slippery and risky.any()):
+        if not (model.stochastic and risky.any()):
             break
     values, cycle = _iterate(policies, policy, allowed, gamma, may_pay)
-    if cycle is None and may_pay and not mdp.costs and (relevant & ~can_end).any():
+    if cycle is None and may_pay and not model.costs and (relevant & ~can_end).any():
         # Rewards can also pile up where nothing ends. Free to stop anywhere, the agent would find them.
         policy[:] = policies.stop
-        cycle = _iterate(policies, policy, relevant[mdp.state_of], gamma, may_pay)[1]
+        cycle = _iterate(policies, policy, relevant[model.state_of], gamma, may_pay)[1]
     values[~can_end] = -np.inf
     values[~relevant | (cycle is not None)] = np.nan
     return Optimum(policies, gamma, values, cycle)
@@ -79,13 +79,13 @@ def optimum(policies: Policies, gamma: float) -> Optimum:
 
 def _head_for(policies: Policies, ends: Flags, allowed: Flags, policy: Indices, first: Flags | None = None) -> Flags:
     """Fill in a policy that makes for `ends`, those in `first` if it can. Returns who gets there."""
-    mdp = policies.mdp
-    marked, usable = (ends if first is None else first).copy(), allowed & ~ends[mdp.state_of]
-    if mdp.slippery:  # go by intended outcomes first: a policy that arrives only by slipping takes for ever
-        straight = policies.model._replace(**arrivals(mdp.next_state[:, :1], mdp.states))
+    model = policies.model
+    marked, usable = (ends if first is None else first).copy(), allowed & ~ends[model.state_of]
+    if model.stochastic:  # go by intended outcomes first: a policy that arrives only by slipping takes for ever
+        straight = policies.arrays._replace(**arrivals(model.next_state[:, :1], model.states))
         kernel.head_for(straight, policies.scratch(marked, usable), policy)
     for _ in range(2):
-        kernel.head_for(policies.model, policies.scratch(marked, usable), policy)
+        kernel.head_for(policies.arrays, policies.scratch(marked, usable), policy)
         marked |= ends
     return marked
 
@@ -95,9 +95,9 @@ def _iterate(
 ) -> tuple[Floats, list[int] | None]:
     """Improve a policy until it is the best. One that stops ending has found a profitable cycle."""
     scratch = policies.scratch(allowed=allowed)
-    noise = 1e-10 if policies.mdp.slippery else 1e-13
+    noise = 1e-10 if policies.model.stochastic else 1e-13
     values = policies.values(policy[None], gamma)[0]
-    while kernel.improve(policies.model, scratch, policy, float(gamma), values.copy(), noise):
+    while kernel.improve(policies.arrays, scratch, policy, float(gamma), values.copy(), noise):
         improved = policies.values(policy[None], gamma)[0]
         if may_pay and np.isneginf(improved).any():
             return values, _cycle(policies, policy, np.isneginf(improved))
@@ -110,24 +110,24 @@ def _iterate(
 def _cycle(policies: Policies, policy: Indices, endless: Flags) -> list[int]:
     """A loop among the states from which the policy never ends."""
     leaves = ~endless
-    chosen = np.zeros(policies.mdp.moves + 1, bool)
+    chosen = np.zeros(policies.model.moves + 1, bool)
     chosen[policy] = True
-    kernel.head_for(policies.model, policies.scratch(leaves, chosen[:-1]), policy.copy())
+    kernel.head_for(policies.arrays, policies.scratch(leaves, chosen[:-1]), policy.copy())
     walk = policies.walk(policy, int(leaves.argmin()))
     return walk.states[walk.loop_from :]
 
 
-def _resting_places(mdp: MDP) -> Flags:
+def _resting_places(model: Model) -> Flags:
     """States where the agent can go on for ever at no reward. With rewards, that is worth 0."""
-    resting, idle = np.zeros(mdp.states, bool), np.flatnonzero((mdp.mean_reward == 0) & (not mdp.costs))
+    resting, idle = np.zeros(model.states, bool), np.flatnonzero((model.mean_reward == 0) & (not model.costs))
     while len(idle):
-        sources, targets = mdp.state_of[idle].astype(np.int32), mdp.next_state[idle].astype(np.int32)
+        sources, targets = model.state_of[idle].astype(np.int32), model.next_state[idle].astype(np.int32)
         ends = (np.repeat(sources, targets.shape[1]), targets.ravel())
-        edges = csr_array((np.ones(targets.size), ends), (mdp.states,) * 2)
+        edges = csr_array((np.ones(targets.size), ends), (model.states,) * 2)
         part = csgraph.connected_components(edges, connection="strong")[1]
         stays = (part[targets] == part[sources, None]).all(axis=1)
         if stays.all():
             break
         idle = idle[stays]
-    resting[mdp.state_of[idle]] = True
+    resting[model.state_of[idle]] = True
     return resting

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from qlearning.judging.answer import Answer
-from qlearning.judging.causes import Marker
 from qlearning.judging.judge import Judge
-from qlearning.judging.layouts import Submitted
+from qlearning.marking.causes import Marker
+from qlearning.marking.layouts import Submitted
 from qlearning.problems import InputError, Problem, words
 
 if TYPE_CHECKING:
@@ -20,10 +20,10 @@ class Marking(Answer):
     """`verdict` is about the table's policy, with its rows and columns lined up; `causes` about its values."""
 
     def __init__(self, problem: Problem, table: Submitted, judge: Judge | None = None) -> None:
-        judge = judge or Judge(problem.mdp, problem.discount)
+        judge = judge or Judge(problem.model, problem.discount)
         if judge.obstacle:
             raise InputError("This problem has no best route, so there is nothing to check a table against.")
-        if problem.mdp.states * len(problem.actions) > 20_000_000:
+        if problem.model.states * len(problem.actions) > 20_000_000:
             raise InputError("This graph is too large to check a table against.")
         if not (np.abs(table.numbers[np.isfinite(table.numbers)]) < 1e100).all():
             raise InputError("The table holds numbers beyond 1e100: its values have diverged.")
@@ -56,13 +56,13 @@ class Marking(Answer):
         """The entries that differ from Q*, the worst first."""
         import pandas as pd
 
-        mdp, exact = self.mdp, self.judge.target.q
+        model, exact = self.model, self.judge.target.q
         moves = np.flatnonzero(self.wrong)
         moves = moves[np.argsort(-np.abs(self.q[moves] - exact[moves]), kind="stable")]
         sign = self._marker.sign
         return pd.DataFrame(
             {
-                "state": [str(self.problem.name(state)) for state in mdp.state_of[moves]],
+                "state": [str(self.problem.name(state)) for state in model.state_of[moves]],
                 "move": [self.problem.move_name(move) for move in moves.tolist()],
                 "yours": sign * np.where(np.isinf(self.q[moves]), np.nan, self.q[moves]) + 0.0,
                 "exact": sign * exact[moves] + 0.0,

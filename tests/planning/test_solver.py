@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qlearning import Graph, Maze, solve, train
-from qlearning.judging import policies
+from qlearning.planning import policies
 from tests import oracles
 
 
@@ -27,17 +27,17 @@ def test_rewards_agree_with_value_iteration(graph, gamma):
     oracles.mazes("......#T", numbers="reward", slip=0.3, step_reward=-0.1), st.sampled_from([0.9, 1]), st.booleans()
 )
 def test_slippery_values_agree_with_value_iteration(maze, gamma, sparse):
-    mdp = maze.mdp
+    model = maze.model
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(policies, "BANDED_WORK", -1 if sparse else 10**9)
         solution = solve(maze, gamma=gamma)
     if solution.verdict == "no-route":
         return
-    table = {state: {} for state in np.flatnonzero(mdp.reachable)}
-    for move in np.flatnonzero(mdp.reachable[mdp.state_of]):
-        outcomes = zip(mdp.chance[move], mdp.next_state[move], mdp.reward[move], strict=True)
-        table[mdp.state_of[move]][move] = [(*outcome, False) for outcome in outcomes]
-    assert solution.best == pytest.approx(oracles.value_iteration(table, gamma, 600)[1][mdp.start], abs=1e-6)
+    table = {state: {} for state in np.flatnonzero(model.reachable)}
+    for move in np.flatnonzero(model.reachable[model.state_of]):
+        outcomes = zip(model.chance[move], model.next_state[move], model.reward[move], strict=True)
+        table[model.state_of[move]][move] = [(*outcome, False) for outcome in outcomes]
+    assert solution.best == pytest.approx(oracles.value_iteration(table, gamma, 600)[1][model.start], abs=1e-6)
 
 
 @pytest.mark.parametrize(

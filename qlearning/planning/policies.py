@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csgraph, csr_array, eye_array, linalg
 
-from qlearning.judging import kernel
-from qlearning.problems.mdp import MDP, Flags, Floats, Indices
+from qlearning.planning import kernel
+from qlearning.problems.model import Flags, Floats, Indices, Model
 
 BANDED_WORK = 20_000_000  # multiplications; past this, a sparse solve is quicker
 NOTHING = np.zeros(0)
@@ -38,40 +38,40 @@ def arrivals(next_state: Indices, states: int) -> dict[str, Any]:
 class Policies:
     """A policy holds each state's move, or `stop` where it has none. Safe to share between threads."""
 
-    def __init__(self, mdp: MDP) -> None:
-        self.mdp, self.stop = mdp, np.uint32(mdp.moves)
-        width = mdp.next_state.shape[1]
-        self.model = kernel.Model(
+    def __init__(self, model: Model) -> None:
+        self.model, self.stop = model, np.uint32(model.moves)
+        width = model.next_state.shape[1]
+        self.arrays = kernel.Arrays(
             stop=self.stop,
-            first_move=mdp.first_move,
-            state_of=mdp.state_of,
+            first_move=model.first_move,
+            state_of=model.state_of,
             outcomes=width,
-            next_state=mdp.next_state.ravel(),
-            chance=mdp.chance.flatten() if mdp.slippery else NOTHING,
-            reward=np.ascontiguousarray(mdp.mean_reward),
-            **arrivals(mdp.next_state, mdp.states),
-            goal=mdp.goal,
-            starts=mdp.starts,
-            may_rest=not mdp.costs,
+            next_state=model.next_state.ravel(),
+            chance=model.chance.flatten() if model.stochastic else NOTHING,
+            reward=np.ascontiguousarray(model.mean_reward),
+            **arrivals(model.next_state, model.states),
+            goal=model.goal,
+            starts=model.starts,
+            may_rest=not model.costs,
         )
         self._band_shape = (0, 0)
-        if mdp.slippery:
-            reach = int(np.abs(mdp.next_state.astype(np.int32) - mdp.state_of[:, None]).max(initial=0))
-            if mdp.states * reach**2 <= BANDED_WORK:
-                self._band_shape = (mdp.states, 2 * reach + 1)
+        if model.stochastic:
+            reach = int(np.abs(model.next_state.astype(np.int32) - model.state_of[:, None]).max(initial=0))
+            if model.states * reach**2 <= BANDED_WORK:
+                self._band_shape = (model.states, 2 * reach + 1)
 
     def scratch(self, marked: Flags | None = None, allowed: Flags | None = None) -> kernel.Scratch:
         return kernel.Scratch(
-            queue=np.empty(self.mdp.states + 1, np.uint32),
-            marked=np.empty(self.mdp.states, bool) if marked is None else marked,
-            allowed=np.empty(self.mdp.moves, bool) if allowed is None else allowed,
+            queue=np.empty(self.model.states + 1, np.uint32),
+            marked=np.empty(self.model.states, bool) if marked is None else marked,
+            allowed=np.empty(self.model.moves, bool) if allowed is None else allowed,
             band=np.empty(self._band_shape),
         )
 
     def read(self, tables: Floats, gamma: float, exact: Floats = NOTHING, reach: int = kernel.ROUTE) -> Readings:
-        shape = (len(tables), self.mdp.states)
+        shape = (len(tables), self.model.states)
         readings = Readings(np.empty(shape, np.uint32), np.empty(shape), np.empty(len(tables)))
-        kernel.read(self.model, self.scratch(), tables, float(gamma), reach, exact, *readings)
+        kernel.read(self.arrays, self.scratch(), tables, float(gamma), reach, exact, *readings)
         return readings
 
     def greedy(self, q: Floats, gamma: float) -> Indices:
@@ -80,64 +80,64 @@ class Policies:
     def values(self, policies: Indices, gamma: float, origins: Indices | None = None) -> Floats:
         """Each state's exact worth under each policy; −∞ where it has none because it never ends."""
         values = np.empty(policies.shape)
-        origins = np.arange(self.mdp.states, dtype=np.uint32) if origins is None else origins
-        kernel.evaluate(self.model, self.scratch(), policies, float(gamma), origins, values)
-        if self.mdp.slippery and not self._band_shape[0]:
+        origins = np.arange(self.model.states, dtype=np.uint32) if origins is None else origins
+        kernel.evaluate(self.arrays, self.scratch(), policies, float(gamma), origins, values)
+        if self.model.stochastic and not self._band_shape[0]:
             for policy, row in zip(policies, values, strict=True):
                 self._solve_sparse(policy, gamma, row)
         return values
 
     def worth(self, policies: Indices, gamma: float) -> Floats:
         """Each policy's exact worth from the start."""
-        from_starts = self.values(policies, gamma, self.mdp.starts)[:, self.mdp.starts]
-        return from_starts[:, 0] if len(self.mdp.starts) == 1 else from_starts.mean(axis=1)
+        from_starts = self.values(policies, gamma, self.model.starts)[:, self.model.starts]
+        return from_starts[:, 0] if len(self.model.starts) == 1 else from_starts.mean(axis=1)
 
     def _chances(self, policy: Indices, states: Indices) -> csr_array:
         """Where the policy takes each of some states."""
-        moves, width = policy[states], self.model.outcomes
-        ends = (np.repeat(states, width).astype(np.int32), self.mdp.next_state[moves].ravel().view(np.int32))
-        chances = csr_array((self.mdp.chance[moves].ravel(), ends), (self.mdp.states,) * 2)
+        moves, width = policy[states], self.arrays.outcomes
+        ends = (np.repeat(states, width).astype(np.int32), self.model.next_state[moves].ravel().view(np.int32))
+        chances = csr_array((self.model.chance[moves].ravel(), ends), (self.model.states,) * 2)
         chances.eliminate_zeros()
         return chances
 
     def _solve_sparse(self, policy: Indices, gamma: float, values: Floats) -> None:
         unknown = np.flatnonzero(np.isnan(values)).astype(np.uint32)
-        system = eye_array(self.mdp.states) - gamma * self._chances(policy, unknown)
-        rewards = np.zeros(self.mdp.states)
-        rewards[unknown] = self.mdp.mean_reward[policy[unknown]]
+        system = eye_array(self.model.states) - gamma * self._chances(policy, unknown)
+        rewards = np.zeros(self.model.states)
+        rewards[unknown] = self.model.mean_reward[policy[unknown]]
         # Pivoting on the diagonal keeps even a value of 1e-100 accurate.
         factors = linalg.splu(system.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
         values[unknown] = factors.solve(rewards)[unknown]
 
     def walk(self, policy: Indices, start: int | None = None) -> Route:
         """Where the intended moves lead, until they end or repeat."""
-        mdp, state = self.mdp, self.mdp.start if start is None else start
-        moves, following = policy.data, self.model.next_state.data
-        stop, width = mdp.moves, self.model.outcomes
+        model, state = self.model, self.model.start if start is None else start
+        moves, following = policy.data, self.arrays.next_state.data
+        stop, width = model.moves, self.arrays.outcomes
         seen: dict[int, int] = {}
         while state not in seen:
             seen[state] = len(seen)
             if moves[state] == stop:
-                return Route(list(seen), bool(mdp.goal[list(seen)].any()))
+                return Route(list(seen), bool(model.goal[list(seen)].any()))
             state = following[moves[state] * width]
-        return Route(list(seen), bool(mdp.goal[list(seen)].any()), seen[state])
+        return Route(list(seen), bool(model.goal[list(seen)].any()), seen[state])
 
     def route(self, policy: Indices, tops: Floats) -> Route:
         """The intended route, or with slip, the likeliest one by which the policy gets to a goal."""
-        mdp, intended = self.mdp, self.walk(policy)
-        if intended.reaches_goal or not mdp.slippery:
+        model, intended = self.model, self.walk(policy)
+        if intended.reaches_goal or not model.stochastic:
             return intended
         if intended.loop_from is None and len(intended.states) > 1:
             last = intended.states[-2]
-            if tops[last] < mdp.reward[policy[last], 0]:  # it makes for the trap on purpose
+            if tops[last] < model.reward[policy[last], 0]:  # it makes for the trap on purpose
                 return intended
         surprise = self._chances(policy, np.flatnonzero(policy != self.stop).astype(np.uint32))
         surprise.data = 1e-6 - np.log(np.minimum(surprise.data, 1))
-        distance, before = csgraph.dijkstra(surprise, indices=mdp.start, return_predecessors=True)
-        distance[~mdp.goal] = np.inf
+        distance, before = csgraph.dijkstra(surprise, indices=model.start, return_predecessors=True)
+        distance[~model.goal] = np.inf
         states = [int(distance.argmin())]
         if np.isinf(distance[states[0]]):
             return intended
-        while states[-1] != mdp.start:
+        while states[-1] != model.start:
             states.append(int(before[states[-1]]))
         return Route(states[::-1], True)

@@ -25,7 +25,7 @@ class Contender(NamedTuple):
     experiment: Experiment
 
 
-class Design(Record):
+class ComparisonSetup(Record):
     """Every learner is run with every combination of the swept values, once for each seed."""
 
     algorithms: tuple[str, ...] = Field((), title="Learners")

@@ -1,0 +1,28 @@
+"""`qlearning train`."""
+
+from typing import Any
+
+import qlearning
+from qlearning.cli.flags import add_command, opened
+from qlearning.cli.output import coded, outcome, print_json, progress_bar
+from qlearning.problems import words
+
+
+def declare(commands: Any) -> None:
+    add_command(commands, "train", run, learns=True)
+
+
+def run(source: str, as_json: bool, **options: Any) -> None:
+    """train, and judge the result against the exact answer"""
+    experiment = opened(source, options).experiment
+    with progress_bar() as watch:
+        result = qlearning.train(experiment, watch=watch)
+    if as_json:
+        work = {name: getattr(result, name) for name in ("episodes", "updates", "seconds")}
+        rest = {"findings": coded(result.findings), "settings": result.settings, "link": qlearning.link(result)}
+        print_json(outcome(result) | work | rest)
+        return
+    settings = (f"{name} {words.number(v) if isinstance(v, float) else v}" for name, v in result.settings.items())
+    lines = [result.headline, *(finding.message for finding in result.findings), result.drawing()]
+    lines.append(f"{words.count(result.updates, 'update')} in {result.seconds:.3f} s with {', '.join(settings)}")
+    print("\n".join(filter(None, lines)))

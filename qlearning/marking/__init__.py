@@ -1,0 +1,1 @@
+"""Judging someone else's work."""
