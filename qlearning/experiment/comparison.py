@@ -1,6 +1,5 @@
 """Many experiments, many seeds."""
 
-import os
 import threading
 import warnings
 from collections import Counter
@@ -16,6 +15,7 @@ from qlearning.experiment.run import Run
 from qlearning.experiment.spec import Experiment
 from qlearning.experiment.stretches import POINTS, Stretches
 from qlearning.judging.judge import Judge
+from qlearning.machine import usable_cores
 from qlearning.planning.policies import Route
 from qlearning.problems.model import Floats
 
@@ -117,7 +117,7 @@ class Comparison:
 
     def run(self, executor: Executor | None = None, watch: Callable[["Comparison"], object] | None = None) -> None:
         """Run what is still missing. If `watch` raises, work stops and finished seeds are kept."""
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        cores = usable_cores()
         pool, stop = executor or ThreadPoolExecutor(cores), threading.Event()
         pending: dict[Future[list[Trial]], int] = {}
         try:

@@ -1,7 +1,7 @@
 """What a comparison varies."""
 
 import itertools
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -12,6 +12,7 @@ from qlearning.problems.errors import quoted
 from qlearning.problems.record import Record
 
 MOST_CONTENDERS = 100
+MEASURES = ("return", "steps", "success", "total", "value", "distance", "action")
 SWEEPABLE = {
     name: field
     for name, field in (Settings.model_fields | {"gamma": Problem.model_fields["gamma"]}).items()
@@ -31,6 +32,10 @@ class ComparisonSetup(Record):
     algorithms: tuple[str, ...] = Field((), title="Learners")
     sweep: dict[str, tuple[int | float, ...]] = Field({}, title="Sweep")
     runs: int = Field(30, ge=1, le=100_000, title="Seeds", description="How many times each one is run.")
+    measure: Literal[MEASURES] = "return"  # type: ignore[valid-type]
+    #: For the measure "action": how often this action is taken in this state.
+    state: str = ""
+    action: str = ""
 
     @model_validator(mode="after")
     def _is_sensible(self) -> Self:
