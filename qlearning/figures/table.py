@@ -29,6 +29,7 @@ def q_table(
     untried: Flags | None = None,
     lit: Collection[int] = (),
     near: int | None = None,
+    height: int = 420,
 ) -> str:
     """Best moves are marked, untried ones set apart and `lit` ones highlighted.
 
@@ -72,6 +73,6 @@ def q_table(
     rows = "".join(f"<tr>{row}</tr>" for row in body)
     top = "".join(heading(name, "col") for name in head)
     return (
-        '<div class="q-table" tabindex="0" role="region" aria-label="Q-table">'
+        f'<div class="q-table" style="max-height: {height}px" tabindex="0" role="region" aria-label="Q-table">'
         f"<table><thead><tr>{top}</tr></thead><tbody>{rows}</tbody></table></div>"
     )

@@ -5,27 +5,36 @@ from typing import Any
 
 import streamlit as st
 
+from qlearning.ui import session
+from qlearning.ui.channel import Edit
 from qlearning.ui.shell import WEB
 from qlearning.ui.widgets import action
 
 
-def _source(*names: str) -> str:
-    return "\n".join((WEB / name).read_text(encoding="utf-8") for name in names)
+def _source(*patterns: str) -> str:
+    return "\n".join(path.read_text(encoding="utf-8") for pattern in patterns for path in sorted(WEB.glob(pattern)))
 
 
 @st.cache_resource(show_spinner=False)
-def _components() -> dict[str, Any]:
-    declare = st.components.v2.component
-    board_js = _source("drawing.js", "maze.js", "graph.js", "brush.js", "board.js")
-    link_html = '<div>\n<input readonly aria-label="Link"><button></button></div>'
-    return {
-        "board": declare("board", css=_source("board.css"), js=board_js),
-        "link": declare("link", html=link_html, css=_source("link.css"), js=_source("link.js")),
-        "storage": declare("storage", js=_source("storage.js")),
-    }
+def _component(name: str) -> Any:
+    """web/NAME.js with NAME.css and NAME.html, after the shared scripts and all that is in the folder web/NAME."""
+    return st.components.v2.component(
+        name,
+        html=_source(f"{name}.html") or None,
+        css=_source(f"{name}.css", f"{name}/*.css") or None,
+        js=_source("drawing.js", "edits.js", f"{name}/*.js", f"{name}.js"),
+    )
 
 
-def _mount(name: str, key: str, data: dict[str, Any], **handlers: Callable[[Any], object]) -> None:
+def mount(
+    name: str,
+    key: str,
+    data: dict[str, Any],
+    edits: Callable[[Edit], object] | None = None,
+    **handlers: Callable[[Any], object],
+) -> None:
+    """`edits` gets each edit exactly once. The other handlers get messages that a rerun may drop."""
+
     def listener(event: str) -> Callable[[], None]:
         def listen() -> None:
             # The key is gone if the message trails a change of page.
@@ -34,17 +43,21 @@ def _mount(name: str, key: str, data: dict[str, Any], **handlers: Callable[[Any]
 
         return action(listen)
 
-    _components()[name](key=key, data=data, **{f"on_{event}_change": listener(event) for event in handlers})
+    if edits:
+        channel = session.current().channel
+        channel.editors[key], handlers["edits"] = edits, channel.receive
+        data = data | {"receipt": channel.receipt(key)}
+    _component(name)(key=key, data=data, **{f"on_{event}_change": listener(event) for event in handlers})
 
 
 def board(key: str, scene: dict[str, Any], **handlers: Callable[[Any], object]) -> None:
-    _mount("board", f"{key}-{scene['kind']}-board", scene, **handlers)
+    mount("board", f"{key}-{scene['kind']}-board", scene, **handlers)
 
 
 def link(query: str) -> None:
-    _mount("link", "link", {"query": query})
+    mount("link", "link", {"query": query})
 
 
 def storage(name: str, token: str | None, answer: Callable[[Any], object]) -> None:
     """Store a token under a name, or without one, fetch what is stored."""
-    _mount("storage", "storage", {"name": name, "token": token}, answer=answer)
+    mount("storage", "storage", {"name": name, "token": token}, answer=answer)

@@ -13,7 +13,7 @@ import streamlit as st
 from qlearning.figures.layout import WHOLE_GRAPH
 from qlearning.files.numerals import read_numbers
 from qlearning.files.tables import cell_text
-from qlearning.problems import Ambiguous, Graph, InputError, editing
+from qlearning.problems import Ambiguous, Graph, InputError, graph_editing
 from qlearning.problems.errors import quoted
 from qlearning.ui import widgets
 from qlearning.ui.session import Workspace
@@ -121,7 +121,7 @@ def _edited_matrix(sheet: _Sheet, edits: dict[str, Any]) -> tuple[Graph, bool]:
             pair = nodes[int(row)], nodes[int(column.removeprefix("to "))]
             weights[pair] = _weight(text, *pair)
             intact &= cell_text(weights[pair]) == (text or "")
-    return editing.reweighted(sheet.base, weights), intact
+    return graph_editing.reweighted(sheet.base, weights), intact
 
 
 def _edited_list(sheet: _Sheet, edits: dict[str, Any]) -> tuple[Graph, bool]:

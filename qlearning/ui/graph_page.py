@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from qlearning.problems import Graph, editing
+from qlearning.problems import Graph, graph_editing
 from qlearning.ui import address, gallery, graph_editor, results, session, toolbar, widgets
 from qlearning.ui.session import Workspace
 
@@ -92,7 +92,7 @@ def _nodes(workspace: Workspace) -> None:
     row = {"horizontal": True, "vertical_alignment": "bottom", "wrap": False}
     with st.form("add-node", clear_on_submit=True, border=False), st.container(**row):  # type: ignore[arg-type]
         st.text_input("New node", key="new-node")
-        add = widgets.action(lambda: workspace.edit(editing.with_node(workspace.problem, typed["new-node"])))
+        add = widgets.action(lambda: workspace.edit(graph_editing.with_node(workspace.problem, typed["new-node"])))
         st.form_submit_button("Add", on_click=add)
     with st.form("change-node", border=False):
         with st.container(**row):  # type: ignore[arg-type]
@@ -103,8 +103,10 @@ def _nodes(workspace: Workspace) -> None:
             st.text_input("New name", key="new-name")
         with st.container(horizontal=True):
             rename = widgets.action(
-                lambda: workspace.edit(editing.renamed(workspace.problem, typed["old-name"], typed["new-name"]))
+                lambda: workspace.edit(graph_editing.renamed(workspace.problem, typed["old-name"], typed["new-name"]))
             )
             st.form_submit_button("Rename", on_click=rename)
-            remove = widgets.action(lambda: workspace.edit(editing.without_node(workspace.problem, typed["old-name"])))
+            remove = widgets.action(
+                lambda: workspace.edit(graph_editing.without_node(workspace.problem, typed["old-name"]))
+            )
             st.form_submit_button("Remove", on_click=remove)

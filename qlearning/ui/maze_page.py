@@ -8,6 +8,7 @@ import streamlit as st
 from qlearning.problems import Maze, editing, limits
 from qlearning.problems.maze import CELLS
 from qlearning.ui import address, gallery, results, session, toolbar, widgets
+from qlearning.ui.channel import Edit
 from qlearning.ui.session import Workspace
 
 
@@ -19,9 +20,7 @@ def show() -> None:
     status.show()
     left, right = st.columns([11, 9], gap="medium")
     with left:
-        editor = {"editable": True, "acknowledged": workspace.acknowledged}
-        editor |= {"can_undo": bool(workspace.past), "can_redo": bool(workspace.future)}
-        results.board(workspace, status.result, editor, edits=lambda message: apply_edits(workspace, message))
+        results.editor(workspace, status.result, "brush", partial(_apply, workspace))
         gallery.about(workspace)
     with menus:
         toolbar.for_editor(workspace, _menus)
@@ -38,23 +37,15 @@ def show() -> None:
     status.finish()
 
 
-def apply_edits(workspace: Workspace, message: dict[str, Any]) -> None:
-    """The board sends every edit that has not been acknowledged, so some may have been seen before."""
-    client = message["client"]
-    for edit in message["edits"]:
-        if workspace.acknowledged[0] == client and edit["number"] <= workspace.acknowledged[1]:
-            continue
-        workspace.acknowledged = client, edit["number"]
-        tool, maze, stroke = edit["tool"], workspace.problem, (client, edit.get("stroke"))
-        workspace.open_stroke = None if edit.get("done", True) else stroke
-        if tool in ("undo", "redo"):
-            getattr(workspace, tool)()
-        elif tuple(edit["shape"]) != maze.shape:
-            continue  # drawn on a maze that has since been replaced
-        elif tool == "drag":
-            workspace.edit(editing.dragged(maze, *edit["cells"]))
-        elif tool in CELLS:
-            workspace.edit(editing.painted(maze, tool, edit["cells"]), stroke)
+def _apply(workspace: Workspace, edit: Edit) -> None:
+    tool, maze, stroke = edit["tool"], workspace.problem, (edit["client"], edit.get("stroke"))
+    workspace.open_stroke = None if edit.get("done", True) else stroke
+    if tuple(edit["shape"]) != maze.shape:
+        return  # drawn on a maze that has since been replaced
+    if tool == "drag":
+        workspace.edit(editing.dragged(maze, *edit["cells"]))
+    elif tool in CELLS:
+        workspace.edit(editing.painted(maze, tool, edit["cells"]), stroke)
 
 
 def _menus(workspace: Workspace) -> None:

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -10,6 +11,7 @@ from qlearning.figures import scene, table
 from qlearning.learning.settings import ALGORITHMS
 from qlearning.problems import words
 from qlearning.ui import components, learner_menu, training, widgets
+from qlearning.ui.channel import Edit
 from qlearning.ui.session import Workspace
 
 if TYPE_CHECKING:
@@ -37,14 +39,15 @@ orange, always takes the move with the best number. The verdict compares it with
 class Status:
     """The line that heads a page: the verdict, or how training stands. Call `finish` last."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.training = workspace, workspace.draft.training
+    def __init__(self, workspace: Workspace, unfinished: str = "") -> None:
+        """`unfinished` says why what is typed makes no problem yet. There is no result then."""
+        self.workspace, self.training, self.unfinished = workspace, workspace.draft.training, unfinished
         self._row = st.container(horizontal=True, vertical_alignment="center")
         # A server's first page is drawn before Numba is imported.
         self._cold = "qlearning.learning.kernel" not in sys.modules
         if not self._cold:
             self.training.quickly(self._compiling)
-        self.result = self.training.result()
+        self.result = None if unfinished else self.training.result()
 
     def _compiling(self) -> Any:
         title = ALGORITHMS[self.workspace.experiment.settings.algorithm].title
@@ -53,6 +56,10 @@ class Status:
     def show(self, headline: str | None = None) -> None:
         result, work = self.result, self.training
         with self._row:
+            if self.unfinished:
+                work.wanted = False
+                widgets.verdict(self.unfinished, "poor")
+                return
             if result and headline:
                 widgets.verdict(headline, "plain")
             elif result:
@@ -119,6 +126,14 @@ def board(workspace: Workspace, result: "Result | None", extra: dict[str, Any] |
     time.sleep(HEAD_START)
 
 
+def editor(
+    workspace: Workspace, result: "Result | None", tool: str, apply: Callable[[Edit], object], **extra: Any
+) -> None:
+    """The board with Undo and Redo, and the tool whose edits go to `apply`."""
+    extra |= {"tools": [tool], "editable": True, "can_undo": bool(workspace.past), "can_redo": bool(workspace.future)}
+    board(workspace, result, extra, edits=workspace.undoable(apply))
+
+
 def curves(workspace: Workspace, result: "Result", height: int) -> None:
     from qlearning.figures.curves import convergence
 
@@ -135,7 +150,7 @@ def curves(workspace: Workspace, result: "Result", height: int) -> None:
         )
 
 
-def q_table(result: "Result") -> None:
+def q_table(result: "Result", height: int = 420) -> None:
     model, exact = result.model, result.judge.target
     views = ("Learned", "Exact Q*", "Difference")
     view = st.segmented_control(
@@ -155,7 +170,7 @@ def q_table(result: "Result") -> None:
     slot, pages = st.container(), table.pages(result.problem)
     page = st.pagination(pages, key=f"table-page-{pages}") - 1 if pages > 1 else 0
     policy, untried = (exact.policy, None) if view == views[1] else (result.policy, result.visits == 0)
-    slot.html(table.q_table(result.problem, model.shown(shown), policy, page, untried))
+    slot.html(table.q_table(result.problem, model.shown(shown), policy, page, untried, height=height))
     penalty = f" Ending anywhere but a goal has a penalty of {words.number(model.penalty)}." * bool(model.penalty)
     st.caption(f"▸ marks each state's best move. Moves in faint italics were never tried.{penalty}")
 

@@ -1,8 +1,9 @@
 """One visitor's work. Nothing in here is shared with another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import streamlit as st
 
@@ -11,7 +12,9 @@ from qlearning.experiment.spec import Experiment
 from qlearning.files import documents
 from qlearning.files.documents import Document
 from qlearning.presets import PRESETS
-from qlearning.problems import Graph, InputError, Maze, Problem
+from qlearning.problems import InputError, Problem
+from qlearning.ui.channel import Channel, Edit
+from qlearning.ui.pages import FIRST_EXAMPLES
 from qlearning.ui.training import Training
 
 if TYPE_CHECKING:
@@ -20,14 +23,26 @@ if TYPE_CHECKING:
 UNDO_STEPS = 200
 UNDO_BYTES = 20 * 2**20
 NOT_EDITABLE = "This holds a Gymnasium environment, which only Python and the command line can run."
-FIRST_EXAMPLES = {"maze": "trap-maze", "graph": "seven-nodes"}
+
+
+class Moment(NamedTuple):
+    """A draft, packed."""
+
+    token: str
+    example: str | None
+    typed: Any
 
 
 class Draft:
     """An experiment as it stands after one edit, and all that is worked out from it."""
 
-    def __init__(self, experiment: Experiment, example: str | None) -> None:
+    def __init__(self, experiment: Experiment, example: str | None, typed: Any = None) -> None:
         self.experiment, self.example, self.training = experiment, example, Training(experiment)
+        self.typed = typed  # what was typed, as a JSON value, where the problem cannot hold it
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.token, self.example, self.typed)
 
     @cached_property
     def token(self) -> str:
@@ -35,17 +50,18 @@ class Draft:
 
 
 class Workspace:
-    """The maze or the graph being worked on. Its history is kept packed, which bounds its size."""
+    """One kind of problem, as it is being worked on. Its history is kept packed, which bounds its size."""
 
     def __init__(self, kind: str) -> None:
         self.kind, example = kind, FIRST_EXAMPLES[kind]
         self.draft = Draft(PRESETS[example].experiment.but(), example)
-        self.past: list[tuple[str, str | None]] = []
-        self.future: list[tuple[str, str | None]] = []
+        self.past: list[Moment] = []
+        self.future: list[Moment] = []
         self.setup = ComparisonSetup(algorithms=("q-learning", "sarsa"))
         self.comparing: Comparing | None = None
         self.timeline = False
-        self.acknowledged: tuple[str, int] = ("", 0)  # the last edit that came from the board
+        #: What pages keep about this problem: JSON values or bytes, each replaced whole when it changes.
+        self.kept: dict[str, Any] = {}
         self.chart: Any = None
         self.open_stroke: object = None
         self._gesture: object = None
@@ -58,25 +74,28 @@ class Workspace:
     def problem(self) -> Any:
         return self.draft.experiment.problem
 
-    def replace(self, experiment: Experiment, example: str | None, gesture: object = None) -> None:
+    def replace(self, experiment: Experiment, example: str | None, gesture: object = None, typed: Any = None) -> None:
         """Edits with the same `gesture` are undone together."""
-        if experiment == self.experiment:
-            self.draft.example = example
+        before, same = self.draft, experiment == self.experiment
+        if same and typed == before.typed:
+            before.example = example
             return
         if gesture is None or gesture != self._gesture:
-            self.past.append((self.draft.token, self.draft.example))
+            self.past.append(before.moment)
             while len(self.past) > 1 and (
-                len(self.past) > UNDO_STEPS or sum(len(t) for t, _ in self.past) > UNDO_BYTES
+                len(self.past) > UNDO_STEPS or sum(len(each.token) for each in self.past) > UNDO_BYTES
             ):
                 del self.past[0]
         self.future.clear()
-        self.draft, self._gesture = Draft(experiment, example), gesture
+        self.draft, self._gesture = Draft(experiment, example, typed), gesture
+        if same:
+            self.draft.training = before.training
 
     def change(self, **changes: Any) -> None:
-        self.replace(self.experiment.but(**changes), self.draft.example)
+        self.replace(self.experiment.but(**changes), self.draft.example, typed=self.draft.typed)
 
-    def edit(self, problem: Problem, gesture: object = None) -> None:
-        self.replace(Experiment(problem, self.experiment.settings), self.draft.example, gesture)
+    def edit(self, problem: Problem, gesture: object = None, typed: Any = None) -> None:
+        self.replace(Experiment(problem, self.experiment.settings), self.draft.example, gesture, typed)
 
     def undo(self) -> None:
         self._travel(self.past, self.future)
@@ -84,11 +103,16 @@ class Workspace:
     def redo(self) -> None:
         self._travel(self.future, self.past)
 
-    def _travel(self, source: list[tuple[str, str | None]], target: list[tuple[str, str | None]]) -> None:
+    def undoable(self, apply: Callable[[Edit], object]) -> Callable[[Edit], object]:
+        """A handler of edits that takes Undo and Redo too, in their turn."""
+        travels = {"undo": self.undo, "redo": self.redo}
+        return lambda edit: travels[edit["tool"]]() if edit.get("tool") in travels else apply(edit)
+
+    def _travel(self, source: list[Moment], target: list[Moment]) -> None:
         if source:
-            target.append((self.draft.token, self.draft.example))
-            token, example = source.pop()
-            self.draft = Draft(documents.unpack(token, documents.PACKED_BYTES).experiment, example)
+            target.append(self.draft.moment)
+            token, example, typed = source.pop()
+            self.draft = Draft(documents.unpack(token, documents.PACKED_BYTES).experiment, example, typed)
             self.draft.token, self._gesture = token, None
 
 
@@ -98,6 +122,8 @@ class Session:
     kind: str = "maze"  # what Compare, Steps and Check work on
     page: str = ""
     error: str = ""
+    kept: dict[str, Any] = field(default_factory=dict)  # like a workspace's, for what belongs to no problem
+    channel: Channel = field(default_factory=Channel)
     acted: bool = False  # whether this rerun comes from one of our controls
 
     @property
@@ -107,7 +133,7 @@ class Session:
     def open(self, document: Document, example: str | None = None) -> None:
         """What was there before stays within reach of Undo."""
         problem = document.experiment.problem
-        if not isinstance(problem, Maze | Graph):
+        if problem.kind not in self.workspaces:
             raise InputError(NOT_EDITABLE)
         self.kind = problem.kind
         example = example or next((n for n, p in PRESETS.items() if p.experiment.problem == problem), None)

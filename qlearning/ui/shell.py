@@ -6,13 +6,8 @@ from pathlib import Path
 
 import streamlit as st
 
-PAGES = {
-    "maze": ("Maze", "grid_on"),
-    "graph": ("Graph", "share"),
-    "compare": ("Compare", "stacked_line_chart"),
-    "steps": ("Steps", "footprint"),
-    "check": ("Check", "fact_check"),
-}
+from qlearning.ui.pages import PAGES
+
 WEB = Path(__file__).parent / "web"
 _STYLE = f"<style>{(WEB / 'page.css').read_text(encoding='utf-8')}</style>"
 _ICON = (WEB / "icon.svg").read_text(encoding="utf-8")  # a named icon would be fetched from Google
@@ -27,7 +22,7 @@ def navigate() -> None:
     st.set_page_config(layout="wide", page_icon=_ICON)
     pages = [
         st.Page(script(page), title=title, icon=f":material/{icon}:", default=page == "maze")
-        for page, (title, icon) in PAGES.items()
+        for page, (title, icon, _) in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · qlearning")

@@ -1,6 +1,5 @@
 """Training for one visitor: at once where that is quick, otherwise on request and within a budget."""
 
-import os
 import threading
 import time
 import weakref
@@ -9,6 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from qlearning.experiment.spec import Experiment
+from qlearning.machine import usable_cores
 from qlearning.problems import Graph, Maze, Problem
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ BUDGET_SECONDS = 600
 HELD_MOVES = 2_000_000  # in the large runs of all visitors together
 
 # Long work leaves a core free for everyone else's edits.
-LONG_WORK_CORES = max((os.cpu_count() or 1) - 1, 1)
+LONG_WORK_CORES = max(usable_cores() - 1, 1)
 _long_work = threading.Semaphore(LONG_WORK_CORES)
 _large: list["weakref.ref[Training]"] = []
 _large_lock = threading.Lock()

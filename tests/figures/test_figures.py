@@ -10,7 +10,7 @@ from PIL import Image
 from qlearning import Graph, Maze, compare, load, train
 from qlearning.figures import curves, layout, pictures, scene, table
 from qlearning.presets import PRESETS
-from qlearning.problems import editing
+from qlearning.problems import editing, graph_editing
 
 
 def test_a_million_episodes_make_no_larger_a_chart_than_a_thousand():
@@ -40,7 +40,7 @@ def test_runs_of_very_different_lengths_share_a_log_axis(episodes, axis):
 def test_the_layout_stays_put_as_weights_change():
     graph = load("seven-nodes")
     places = layout.drawing(graph).places
-    assert layout.drawing(editing.reweighted(graph, {("C", "F"): 40})).places == places
+    assert layout.drawing(graph_editing.reweighted(graph, {("C", "F"): 40})).places == places
     points = np.array(list(places.values()))
     assert np.sort(np.linalg.norm(points[:, None] - points, axis=2), axis=1)[:, 1].min() > 0.2
 
@@ -58,7 +58,7 @@ def test_the_timeline_is_bounded_at_any_size(side):
     result = train(maze, episodes=40)
     frames = scene.of_result(result, timeline=True)["frames"]
     assert len(frames) >= 8
-    assert frames[-1]["episode"] == 40
+    assert frames[-1]["at"] == 40
     assert len(json.dumps(frames)) < 1_200_000
 
 

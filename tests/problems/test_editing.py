@@ -1,12 +1,11 @@
 import networkx as nx
 import pytest
 
-from qlearning import Graph, InputError, Maze
+from qlearning import InputError, Maze
 from qlearning.problems import editing
 from tests.oracles import maze_network
 
 MAZE = Maze(["S..", "..G"])
-GRAPH = Graph([("A", "B", 1), ("B", "C", 2)])
 
 
 def test_a_stroke_spares_the_start_and_the_goal():
@@ -42,16 +41,3 @@ def test_corridors_form_a_tree():
     assert nx.is_forest(network.to_undirected())
     assert maze != editing.corridors(maze, 4)
     assert start == (0, 0)
-
-
-def test_editing_nodes():
-    assert editing.renamed(GRAPH, "A", "北京").edges[0] == ("北京", "B", 1)
-    assert editing.without_node(GRAPH, "A") == Graph([("B", "C", 2)])
-    assert editing.with_node(GRAPH, " D ").nodes == tuple("ABCD")
-    with pytest.raises(InputError, match="already"):
-        editing.renamed(GRAPH, "A", "B")
-
-
-def test_a_two_way_edge_is_set_from_either_end():
-    both = GRAPH.but(undirected=True)
-    assert editing.reweighted(both, {("B", "A"): 7, ("C", "B"): None}).edges == (("B", "A", 7),)

@@ -1,21 +1,12 @@
 // The board: its controls, and the loop that animates it without asking Python for anything.
 
-const ICONS = {
-  undo: "M6 3 2 7l4 4M2 7h8a3.5 3.5 0 0 1 0 7H8", redo: "m10 3 4 4-4 4m4-4H6a3.5 3.5 0 0 0 0 7h2",
-  play: "M4 2.500v11l9-5.500z", pause: "M5 3v10M11 3v10", plus: "M8 3v10M3 8h10", minus: "M3 8h10",
-  fit: "M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4",
-};
-const LAYERS = { values: "Values", arrows: "Arrows", q: "Q-values", visits: "Visits" };
-const icon = (name) => `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
-const iconButton = (name, label, onclick) => element("button", { innerHTML: icon(name), title: label, ariaLabel: label, onclick });
-
 // What a person chose outlasts a visit to another page.
 const chosen = (window.qlearningBoard ??= { layers: new Set(["values", "arrows"]), speed: 1 });
 
 class Board {
   constructor(parent, scene) {
-    this.picture = scene.kind === "maze" ? new MazePicture() : new GraphPicture();
-    Object.assign(this, { parent, time: 0, playing: !matchMedia("(prefers-reduced-motion: reduce)").matches, dirty: true });
+    this.picture = new PICTURES[scene.kind]();
+    Object.assign(this, { parent, scene, time: 0, playing: !matchMedia("(prefers-reduced-motion: reduce)").matches, dirty: true });
     this.base = element("canvas", { ariaHidden: "true" });
     this.top = element("canvas", { className: "top", role: scene.editable ? "application" : "img" });
     this.tip = element("div", { className: "tip", hidden: true });
@@ -23,9 +14,11 @@ class Board {
     this.stage = element("div", { className: "stage" }, this.base, this.top, this.tip);
     this.legend = element("div", { className: "legend" });
     this.root = element("div", { className: `board ${scene.editable ? "editable" : ""} ${scene.compact ? "compact" : ""}` });
-    if (scene.editable) this.root.append(this.toolBar(scene));
+    if (scene.receipt) this.edits = new Edits();
+    this.tools = (scene.tools ?? []).map((name) => new TOOLS[name](this));
+    this.root.append(this.toolBar(scene));
     this.root.append(this.stage, this.layerBar(scene), this.playerBar(), this.spoken);
-    if (scene.kind === "maze") this.addZoom();
+    if (this.picture.zoomAt) this.addZoom();
     this.top.addEventListener("pointermove", (event) => this.hover(event));
     this.top.addEventListener("pointerdown", (event) => this.hover(event));
     this.top.onpointerleave = () => { this.tip.hidden = true; };
@@ -36,19 +29,19 @@ class Board {
   }
 
   toolBar(scene) {
-    this.brush = new Brush(this);
-    this.top.tabIndex = 0;
-    const { ".": floor, ...kinds } = scene.names;
-    this.tools = Object.entries({ ...kinds, ".": "eraser", pan: "pan" }).map(([tool, name]) => {
-      const label = name[0].toUpperCase() + name.slice(1);
-      const button = element("button", { value: tool, onclick: () => { this.brush.tool = tool; this.invalidate(); } }, label);
-      if (scene.palette.light[name]) button.prepend(element("span", { className: "swatch" }));
-      return button;
-    });
-    this.undo = iconButton("undo", "Undo", () => this.brush.queue({ tool: "undo" }));
-    this.redo = iconButton("redo", "Redo", () => this.brush.queue({ tool: "redo" }));
-    const bar = { className: "bar", role: "toolbar", ariaLabel: "Brushes" };
-    return element("div", bar, ...this.tools, element("span", { className: "gap" }), this.undo, this.redo);
+    const controls = this.tools.flatMap((tool) => tool.controls ?? []);
+    if (scene.editable) {
+      this.undo = iconButton("undo", "Undo", () => this.queue({ tool: "undo" }));
+      this.redo = iconButton("redo", "Redo", () => this.queue({ tool: "redo" }));
+      controls.push(element("span", { className: "gap" }), this.undo, this.redo);
+      this.root.addEventListener("keydown", (event) => {
+        const key = event.key.toLowerCase();
+        if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y") || event.target.matches("input")) return;
+        event.preventDefault();
+        this.queue({ tool: key === "y" || event.shiftKey ? "redo" : "undo" });
+      });
+    }
+    return element("div", { className: "bar", role: "toolbar", ariaLabel: "Tools", hidden: !controls.length }, ...controls);
   }
 
   layerBar(scene) {
@@ -58,7 +51,7 @@ class Board {
       if (layer === "visits") chosen.layers.delete("q");
       this.invalidate();
     };
-    this.layers = Object.entries(scene.kind === "maze" ? LAYERS : {})
+    this.layers = Object.entries(this.picture.layers ?? {})
       .map(([layer, label]) => element("button", { value: layer, onclick: () => toggle(layer) }, label));
     return element("div", { className: "bar" }, ...this.layers, element("span", { className: "gap" }), this.legend);
   }
@@ -74,7 +67,9 @@ class Board {
     const speeds = [0.25, 0.5, 1, 2, 4].map((speed) => element("option", { value: speed, selected: speed === chosen.speed }, `${speed}×`));
     const speed = element("select", { ariaLabel: "Speed", onchange: () => { chosen.speed = Number(speed.value); } }, ...speeds);
     this.learn = element("button", { onclick: () => this.trigger("timeline", { on: !this.scene.frames, at: performance.now() }) }, "Watch it learn");
-    this.player = element("div", { className: "bar" }, this.play, this.scrub, this.moment, speed, this.learn);
+    const by = (steps) => () => Object.assign(this, { time: Math.max(0, Math.min(this.step + steps, this.length)), playing: false });
+    this.steppers = [iconButton("back", "Step back", by(-1)), iconButton("on", "Step on", by(1))];
+    this.player = element("div", { className: "bar" }, this.play, ...this.steppers, this.scrub, this.moment, speed, this.learn);
     return this.player;
   }
 
@@ -94,22 +89,33 @@ class Board {
   }
 
   update(scene, trigger) {
-    const route = String(scene.lines[0]?.states) + scene.frames?.length;
-    if (route !== this.route) this.time = 0;
-    if (scene.frames && !this.scene?.frames) this.playing = true;
+    const route = scene.story ?? String(scene.lines[0]?.states) + scene.frames?.length;
+    if (route !== this.route) Object.assign(this, { time: 0, playing: this.playing || Boolean(scene.story) });
+    this.frame = null;
+    if (scene.frames && !this.scene.frames) this.playing = true;
+    this.edits?.acknowledge(scene, trigger);
     Object.assign(this, { scene, trigger, route });
     const [red, green, blue] = getComputedStyle(this.root).color.match(/[\d.]+/g).map(Number);
     this.colours = scene.palette[red + green + blue > 384 ? "dark" : "light"];
     this.stage.style.setProperty("--shape", scene.shape ? scene.shape[1] / scene.shape[0] : 1.05);
-    this.top.ariaLabel = scene.editable ? "Maze. Arrow keys move, space paints, shift with an arrow paints a line." : `The ${scene.kind} and its route`;
+    this.stage.style.setProperty("--height", scene.height ? `${scene.height}px` : null);
+    this.top.ariaLabel = this.tools.find((tool) => tool.label)?.label ?? `The ${scene.kind} and its route`;
     this.reload();
   }
 
   reload() {
     this.picture.load(this.scene);
     this.picture.fit(this.stage.clientWidth, this.stage.clientHeight);
-    this.brush?.acknowledge(this.scene.acknowledged);
+    for (const tool of this.tools) tool.update?.(this.scene);
     this.invalidate();
+  }
+
+  /** Whether the picture is ahead of the result that is drawn on it. */
+  get busy() { return this.tools.some((tool) => tool.busy) || (this.scene.editable && this.edits.pending.length > 0); }
+
+  queue(edit) {
+    this.invalidate();
+    return this.edits.queue(edit);
   }
 
   invalidate() { this.dirty = true; }
@@ -122,16 +128,18 @@ class Board {
   announce(place) { this.spoken.textContent = this.picture.describe(place, this.scene.view); }
 
   hover(event) {
-    const [x, y] = this.point(event), place = this.picture.at(x, y);
-    this.tip.hidden = place === null || this.brush?.busy;
+    const [x, y] = this.point(event), place = this.picture.at(x, y), pressed = event.type === "pointerdown";
+    if (place !== null && (pressed || place !== this.pointed)) document.dispatchEvent(new CustomEvent("board-point", { detail: { place, pressed } }));
+    this.pointed = place;
+    this.tip.hidden = place === null || this.busy;
     if (this.tip.hidden) return;
-    this.tip.textContent = this.picture.describe(place, this.scene.view);
+    this.tip.textContent = this.picture.describe(place, this.frame ?? this.scene.view);
     const [width, height] = [this.tip.offsetWidth, this.tip.offsetHeight];
     this.tip.style.left = `${Math.max(0, x + width + 18 > this.stage.clientWidth ? x - width - 12 : x + 16)}px`;
     this.tip.style.top = `${Math.max(0, Math.min(y + 12, this.stage.clientHeight - height))}px`;
   }
 
-  get walk() { return this.brush?.busy || !this.scene.walks ? [] : this.scene.lines[0]?.states ?? []; }
+  get walk() { return this.busy || !this.scene.walks ? [] : this.scene.lines[0]?.states ?? []; }
 
   get length() { return Math.max((this.scene.frames ?? this.walk).length - 1, 0); }
 
@@ -140,10 +148,15 @@ class Board {
     requestAnimationFrame((next) => this.tick(next));
     const { frames } = this.scene, pace = frames ? Math.max(4, this.length / 14) : Math.max(3, this.length / 8);
     if (this.playing) this.time += (Math.min(now - (this.then ?? now), 100) / 1000) * pace * chosen.speed;
+    if (frames && this.time >= this.length) Object.assign(this, { time: this.length, playing: false });
     if (this.time > this.length + pace * 1.2) this.time = 0;  // after a rest at the end
     this.then = now;
     const step = Math.min(Math.floor(this.time), this.length), frame = frames?.[step];
-    if (frame !== this.frame) Object.assign(this, { frame, dirty: true });
+    if (frame !== this.frame) {
+      Object.assign(this, { frame, dirty: true });
+      if (frame) document.dispatchEvent(new CustomEvent("board-frame", { detail: { index: step } }));
+    }
+    this.step = step;
     const status = [step, this.length, this.playing].join();
     if (this.dirty || status !== this.status) this.refreshPlayer(step);
     this.status = status;
@@ -162,15 +175,16 @@ class Board {
   }
 
   redraw() {
-    const { scene, frame, colours } = this, stale = Boolean(this.brush?.busy);
+    const { scene, frame, colours } = this, stale = Boolean(this.busy);
     this.dirty = false;
     this.box = [this.stage.clientWidth, this.stage.clientHeight];
     this.family = getComputedStyle(this.root).fontFamily;
     this.picture.fit(...this.box);
-    const lines = stale ? [] : frame ? [{ states: frame.route, colour: "route", dash: "solid" }] : scene.lines;
+    const lines = stale ? [] : frame ? [{ states: frame.route ?? [], colour: "route", dash: "solid" }] : scene.lines;
     const layers = new Set([...chosen.layers].map((layer) => (layer === "visits" && (frame || !scene.visits) ? "values" : layer)));
-    this.picture.draw(this.pen(this.base), { colours, view: frame ?? scene.view, layers, lines, marks: stale || frame ? [] : scene.marks, stale });
+    this.picture.draw(this.pen(this.base), { colours, view: frame ?? scene.view, layers, lines, marks: stale || (frame && !scene.story) ? [] : scene.marks, stale });
     this.refreshControls(lines, layers);
+    for (const tool of this.tools) tool.draw?.(this.base.getContext("2d"));
     this.drawn = null;
     // For assistive tools and tests: what is on the canvas.
     const { left, top, size } = this.picture;
@@ -178,29 +192,24 @@ class Board {
   }
 
   drawAgent(step) {
-    const { walk, picture, colours, scene } = this, cursor = this.brush?.cursor ?? null;
+    const { walk, picture, colours, scene } = this;
     const moving = !scene.frames && walk.length && step < this.length;
     const place = scene.agent !== undefined ? picture.centre(scene.agent) : scene.frames || !walk.length ? null
       : moving ? picture.between(walk[step], walk[step + 1], this.time - step) : picture.centre(walk[step]);
-    if (this.drawn === (this.drawn = `${place} ${cursor}`)) return;
+    if (this.drawn === (this.drawn = String(place))) return;
     const pen = this.pen(this.top);
     if (place) picture.drawAgent(pen, colours, place);
-    if (cursor !== null) {
-      const side = Math.max(picture.size - 3, 8);
-      pen.beginPath();
-      pen.rect(...picture.centre(cursor).map((at) => at - side / 2), side, side);
-      strokeAs(pen, colours.ink, 2.5);
-    }
   }
 
   refreshPlayer(step) {
     const { scene, frame } = this, label = this.playing ? "Pause" : "Play";
-    this.player.hidden = !scene.walks;
+    this.player.hidden = !scene.walks && !scene.frames;
+    for (const button of this.steppers) button.hidden = !scene.frames;
     if (this.play.title !== label) Object.assign(this.play, { innerHTML: icon(label.toLowerCase()), title: label, ariaLabel: label });
     Object.assign(this.scrub, { max: this.length, value: step, disabled: !this.length });
-    this.moment.textContent = frame ? `Episode ${frame.episode.toLocaleString("en")}` : this.length ? `Move ${step} of ${this.length}` : "";
-    Object.assign(this.learn, { ariaPressed: Boolean(scene.frames), disabled: !scene.can_replay });
-    this.moveCurveCursor(frame?.episode);
+    this.moment.textContent = frame ? frame.label : this.length ? `Move ${step} of ${this.length}` : "";
+    Object.assign(this.learn, { ariaPressed: Boolean(scene.frames), disabled: !scene.can_replay, hidden: scene.frames && !scene.can_replay });
+    this.moveCurveCursor(frame?.at);
   }
 
   moveCurveCursor(episode) {
@@ -214,19 +223,14 @@ class Board {
   refreshControls(lines, layers) {
     const { scene, colours } = this;
     if (this.zoom) this.zoom.hidden = this.picture.size / this.picture.zoom >= 30;
-    for (const button of this.tools ?? []) {
-      button.ariaPressed = button.value === this.brush.tool;
-      button.querySelector(".swatch")?.style.setProperty("background", colours[scene.names[button.value]]);
-      button.hidden = button.value === "pan" && this.zoom.hidden && this.brush.tool !== "pan";
-    }
-    if (this.brush) [this.undo.disabled, this.redo.disabled] = [!scene.can_undo && !this.brush.busy, !scene.can_redo];
+    if (this.undo) [this.undo.disabled, this.redo.disabled] = [!scene.can_undo && !this.busy, !scene.can_redo && !this.busy];
     for (const button of this.layers) {
       button.ariaPressed = layers.has(button.value);
       button.hidden = !scene.editable && !(button.value === "visits" ? scene.visits : scene.view);
       button.disabled = button.value === "q" && (!scene.q || this.picture.size < 30);
       button.title = button.disabled && scene.q ? "Zoom in, or point at a cell" : "";
     }
-    const scale = layers.has("visits") && scene.kind === "maze" ? scene.visits?.legend : (layers.has("values") || scene.kind === "graph") && scene.legend;
+    const scale = layers.has("visits") ? scene.visits?.legend : (layers.has("values") || !this.layers.length) && scene.legend;
     const parts = [];
     if (scale) {
       const stops = scale === scene.legend ? colours.heat : colours.visits;
@@ -242,7 +246,8 @@ class Board {
   }
 
   close() {
-    this.brush?.close();
+    this.edits?.close();
+    for (const tool of this.tools) tool.close?.();
     this.watcher.disconnect();
     this.curveCursor?.remove();
     this.root.remove();

@@ -1,6 +1,18 @@
-// Small things that both kinds of board draw with.
+// Small things that every component draws with.
+
+// The scripts in board/ enter their classes here: a picture by a scene's `kind`, a tool by a name in its `tools`.
+const PICTURES = {}, TOOLS = {};
 
 const DASHES = { solid: [], dash: [2, 1.8], dot: [0.1, 1.8], dashdot: [2.5, 1.8, 0.1, 1.8], longdash: [4, 2] };
+
+const ICONS = {
+  undo: "M6 3 2 7l4 4M2 7h8a3.5 3.5 0 0 1 0 7H8", redo: "m10 3 4 4-4 4m4-4H6a3.5 3.5 0 0 0 0 7h2",
+  play: "M4 2.500v11l9-5.500z", pause: "M5 3v10M11 3v10", plus: "M8 3v10M3 8h10", minus: "M3 8h10",
+  back: "M11 3 6 8l5 5M4 3v10", on: "m5 3 5 5-5 5M12 3v10",
+  fit: "M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4",
+};
+const icon = (name) => `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
+const iconButton = (name, label, onclick) => element("button", { innerHTML: icon(name), title: label, ariaLabel: label, onclick });
 
 function unpacked(text, Type = Uint8Array) {
   if (!text) return null;

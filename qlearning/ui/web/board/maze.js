@@ -3,6 +3,7 @@
 class MazePicture {
   constructor() {
     this.pixels = document.createElement("canvas");
+    this.layers = { values: "Values", arrows: "Arrows", q: "Q-values", visits: "Visits" };
     this.zoom = 1;
     this.shift = [0, 0];
   }
@@ -62,7 +63,7 @@ class MazePicture {
   drawAgent(pen, colours, place) { disc(pen, ...place, Math.max(5, this.size * 0.2), colours.route, colours.paper, 2.5); }
 
   colourCells(colours, view, layers, stale) {
-    const source = layers.has("visits") && !view?.episode ? this.scene.visits : layers.has("values") ? view : null;
+    const source = layers.has("visits") && view === this.scene.view ? this.scene.visits : layers.has("values") ? view : null;
     const key = [colours, source, stale];
     const pen = this.pixels.getContext("2d");
     const solid = {};
@@ -106,7 +107,7 @@ class MazePicture {
       for (let r = rows[0]; r <= rows[1]; r++) pen.fillRect(left, top + r * size - 0.5, width * size, 1);
     }
     this.drawMarks(pen, colours, marks);
-    const numbers = !stale && view && !view.episode && size >= 30 && (layers.has("q") ? "q" : layers.has("visits") && "visits");
+    const numbers = !stale && view && view === this.scene.view && size >= 30 && (layers.has("q") ? "q" : layers.has("visits") && "visits");
     pen.globalAlpha = numbers === "q" ? 0.3 : 1;  // the route runs right under the numbers
     lines.forEach((line, i) => this.drawLine(pen, colours, line, i - (lines.length - 1) / 2, lines.length));
     pen.globalAlpha = 1;
@@ -214,3 +215,5 @@ class MazePicture {
     return lines.join("\n");
   }
 }
+
+PICTURES.maze = MazePicture;

@@ -120,3 +120,5 @@ class GraphPicture {
     return [heading, ...edges.map(([, to, weight]) => `→ ${this.nodes.get(to).name}  ${weight}`)].join("\n");
   }
 }
+
+PICTURES.graph = GraphPicture;

@@ -1,48 +1,50 @@
-// Pointer and keyboard input on a maze. Edits are numbered, shown at once, and sent again until Python
-// has acknowledged them, because Streamlit drops messages that arrive during a rerun.
+// Pointer and keyboard input on a maze. An edit shows at once, before Python has answered.
 
 class Brush {
   constructor(board) {
-    Object.assign(this, { board, tool: "#", pending: [], sent: 0, count: 0, strokes: 0, pointers: new Map(), cursor: null });
-    this.client = Math.random().toString(36).slice(2);
+    Object.assign(this, { board, tool: "#", strokes: 0, pointers: new Map(), cursor: null });
     const canvas = board.top;
     canvas.onpointerdown = (event) => this.press(event);
     canvas.addEventListener("pointermove", (event) => this.move(event));
     canvas.onpointerup = canvas.onpointercancel = (event) => this.release(event);
     canvas.onkeydown = (event) => this.key(event);
-    canvas.onblur = () => { this.cursor = null; };
-    this.timer = setInterval(() => performance.now() - this.sentAt > 2500 && this.send(), 500);
-    document.addEventListener("click", (this.onclick = (event) => this.holdLink(event)), true);
+    canvas.onblur = () => { this.cursor = null; board.invalidate(); };
+    canvas.tabIndex = 0;
+    Object.assign(canvas.style, { touchAction: "none", cursor: "crosshair" });
+    const { ".": floor, ...kinds } = board.scene.names;
+    this.controls = Object.entries({ ...kinds, ".": "eraser", pan: "pan" }).map(([tool, name]) => {
+      const label = name[0].toUpperCase() + name.slice(1);
+      const button = element("button", { value: tool, onclick: () => { this.tool = tool; board.invalidate(); } }, label);
+      if (board.scene.palette.light[name]) button.prepend(element("span", { className: "swatch" }));
+      return button;
+    });
+    this.label = "Maze. Arrow keys move, space paints, shift with an arrow paints a line.";
   }
 
-  close() {
-    clearInterval(this.timer);
-    document.removeEventListener("click", this.onclick, true);
+  draw(pen) {
+    const { scene, colours, zoom } = this.board;
+    for (const button of this.controls) {
+      button.ariaPressed = button.value === this.tool;
+      button.querySelector(".swatch")?.style.setProperty("background", colours[scene.names[button.value]]);
+      button.hidden = button.value === "pan" && zoom.hidden && this.tool !== "pan";
+    }
+    if (this.cursor === null) return;
+    const side = Math.max(this.maze.size - 3, 8);
+    pen.beginPath();
+    pen.rect(...this.maze.centre(this.cursor).map((at) => at - side / 2), side, side);
+    strokeAs(pen, colours.ink, 2.5);
   }
 
-  /** Only this page takes edits, so a link to another waits until they have arrived. */
-  holdLink(event) {
-    const link = event.target.closest("a[href]");
-    if (!this.pending.length || link?.origin !== location.origin || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-    this.leaving = link;
-    this.send();
-  }
+  get pending() { return this.board.edits.pending; }
 
   get maze() { return this.board.picture; }
 
-  get busy() { return this.pending.length > 0 || this.stroke?.cells?.length > 0; }
+  get busy() { return this.stroke?.cells?.length > 0; }
 
-  /** Take what Python has applied off the list, and show the rest on top of its grid. */
-  acknowledge([client, number]) {
-    if (client === this.client) this.pending = this.pending.filter((edit) => edit.number > number);
+  /** Show what Python has not applied yet on top of its grid. */
+  update() {
     for (const edit of [...this.pending, this.stroke ?? {}]) this.show(edit);
-    if (this.pending.length && this.pending[0].number > this.sent) this.send();
-    else if (!this.pending.length) this.flush(false);
-    if (this.pending.length) return;
-    this.leaving?.click();
-    this.leaving = null;
+    if (!this.pending.length) this.flush(false);
   }
 
   show({ tool, cells = [] }) {
@@ -62,17 +64,7 @@ class Brush {
     this.board.invalidate();
   }
 
-  queue(edit, now = true) {
-    this.pending.push({ ...edit, number: ++this.count, shape: this.maze.scene.shape });
-    if (now) this.send();
-    this.board.invalidate();
-  }
-
-  send() {
-    if (!this.pending.length) return;
-    Object.assign(this, { sent: this.count, sentAt: performance.now() });
-    this.board.trigger("edits", { client: this.client, edits: this.pending, at: this.sentAt });
-  }
+  queue(edit) { this.board.queue({ ...edit, shape: this.maze.scene.shape }); }
 
   /** Hand over what the stroke has covered so far, so that the picture follows the brush. */
   flush(done) {
@@ -153,10 +145,8 @@ class Brush {
     const { maze } = this, key = event.key.toLowerCase();
     const way = { arrowup: [0, -1], arrowright: [1, 0], arrowdown: [0, 1], arrowleft: [-1, 0] }[key];
     this.cursor ??= maze.cells.indexOf("S".charCodeAt(0));
-    if (event.ctrlKey || event.metaKey) {
-      if (key !== "z" && key !== "y") return;
-      this.queue({ tool: key === "y" || event.shiftKey ? "redo" : "undo" });
-    } else if (way || key === " " || key === "enter") {
+    if (event.ctrlKey || event.metaKey) return;
+    if (way || key === " " || key === "enter") {
       const cells = event.shiftKey || !way ? [this.cursor] : [];
       if (way) this.cursor = maze.cell([(this.cursor % maze.width) + way[0], Math.floor(this.cursor / maze.width) + way[1]]) ?? this.cursor;
       if (cells.length && this.tool !== "pan") {
@@ -174,3 +164,5 @@ class Brush {
     event.stopPropagation();
   }
 }
+
+TOOLS.brush = Brush;

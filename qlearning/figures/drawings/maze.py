@@ -1,0 +1,65 @@
+"""A maze on the board: one entry for each cell, row by row."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qlearning.figures.drawings import Drawing, Scene, Values, packed
+from qlearning.figures.heat import Scale
+from qlearning.problems import Maze
+from qlearning.problems.maze import CELLS
+from qlearning.problems.model import Floats
+
+Q_ENTRIES = 1_100_000  # past this, hovering shows no Q-values
+NO_ARROW = 255
+
+
+class MazeDrawing(Drawing):
+    def __init__(self, maze: Maze) -> None:
+        self.maze, self.frame_size = maze, maze.grid.size
+
+    def stage(self, routes: Sequence[Sequence[int]]) -> Scene:
+        maze = self.maze
+        scene = {"kind": "maze", "cells": "".join(maze.rows), "shape": maze.shape, "wind": maze.wind}
+        return scene | {"directions": maze.directions, "names": CELLS}
+
+    def places(self, stage: Scene, states: Sequence[int]) -> list[int]:
+        return self.maze.model.place[np.array(states, int)].tolist() if len(states) else []
+
+    def view(self, stage: Scene, values: Values, stride: int = 1) -> Scene:
+        maze = self.maze
+        action = np.append(maze.model.action, 0)[values.policy]
+        arrows = self._spread(np.where(values.known, action, NO_ARROW).astype(np.uint8), NO_ARROW)
+        heat = self._spread(values.levels, 0).reshape(maze.shape)
+        for axis in (0, 1) if stride > 1 else ():
+            heat = np.maximum.reduceat(heat, np.arange(0, maze.shape[axis], stride), axis)
+        return {"heat": packed(heat), "arrows": packed(arrows) if stride == 1 else None, "stride": stride}
+
+    def entries(self, stage: Scene, q: Floats) -> Scene:
+        maze, model = self.maze, self.maze.model
+        if maze.grid.size * len(maze.actions) > Q_ENTRIES:
+            return {}
+        table = np.full((model.states, len(maze.actions)), np.nan)
+        table[model.state_of, model.action] = model.shown(q)
+        cells = self._spread(table, np.nan)
+        tiny = bool(((np.abs(q) < 1e-37) & (q != 0)).any())
+        return {"q": {"bytes": 8 if tiny else 4, "data": packed(cells if tiny else cells.astype(np.float32))}}
+
+    def visits(self, stage: Scene, per_move: Floats) -> Scene:
+        model = self.maze.model
+        visits = np.bincount(model.state_of, per_move, model.states).astype(float)
+        scale = Scale(visits[visits > 0])
+        heat = packed(self._spread(scale.levels(visits, visits > 0), 0))
+        counts = packed(self._spread(visits.astype(np.float32), 0)) if "q" in stage else None
+        return {"visits": {"heat": heat, "counts": counts, "legend": scale.legend("Visits")}}
+
+    def _spread(self, per_state: NDArray[Any], blank: Any) -> NDArray[Any]:
+        """From one entry for each state to one for each cell."""
+        cells = np.full((self.maze.grid.size, *per_state.shape[1:]), blank, per_state.dtype)
+        cells[self.maze.model.place] = per_state
+        return cells
+
+
+drawing = MazeDrawing

@@ -1,0 +1,53 @@
+// Edits are numbered, and sent again until Python has acknowledged them, because Streamlit drops messages that
+// arrive during a rerun. All editors in a tab share one queue, so edits apply in the order in which they were made.
+
+const outbox = (window.qlearningOutbox ??= { client: Math.random().toString(36).slice(2), count: 0, sent: 0, edits: [] });
+
+class Edits {
+  constructor() {
+    this.pending = null;  // this editor's edits that its data from Python does not show yet
+    this.timer = setInterval(() => performance.now() - outbox.sentAt > 2500 && this.send(), 500);
+    document.addEventListener("click", (this.onclick = (event) => this.holdLink(event)), true);
+  }
+
+  close() {
+    clearInterval(this.timer);
+    document.removeEventListener("click", this.onclick, true);
+  }
+
+  /** Call with all data that comes from Python. */
+  acknowledge({ receipt }, trigger) {
+    Object.assign(this, { trigger, to: receipt.to, refused: receipt.refused });
+    const waits = (edit) => receipt.client !== outbox.client || edit.number > receipt.applied;
+    this.pending = (this.pending ?? outbox.edits.filter((edit) => edit.to === this.to)).filter(waits);
+    outbox.edits = outbox.edits.filter(waits);
+    if (outbox.edits[0]?.number > outbox.sent) this.send();
+    if (outbox.edits.length) return;
+    outbox.leaving?.click();
+    outbox.leaving = null;
+  }
+
+  /** Returns the edit's number, by which `refused` names it. */
+  queue(edit) {
+    outbox.edits.push({ ...edit, to: this.to, number: ++outbox.count });
+    this.pending.push(outbox.edits.at(-1));
+    this.send();
+    return outbox.count;
+  }
+
+  send() {
+    if (!outbox.edits.length) return;
+    Object.assign(outbox, { sent: outbox.count, sentAt: performance.now() });
+    this.trigger("edits", { client: outbox.client, edits: outbox.edits, at: outbox.sentAt });
+  }
+
+  /** Only this page takes edits, so a link to another waits until they have arrived. */
+  holdLink(event) {
+    const link = event.target.closest("a[href]");
+    if (!this.pending.length || link?.origin !== location.origin || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    outbox.leaving = link;
+    this.send();
+  }
+}
