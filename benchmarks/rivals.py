@@ -33,11 +33,11 @@ def jax_scan(model: Model, steps: int, cap: int):
 
     Returns a function that runs it once and gives updates a second, and the table.
     """
-    width = model.next_state.shape[1]
+    width = len(model.next_state) // model.moves
     dense_next = np.zeros((model.states, 4, width), np.int32)
     dense_reward = np.zeros((model.states, 4, width), np.float32)
-    dense_next[model.state_of, model.action] = model.next_state
-    dense_reward[model.state_of, model.action] = model.reward
+    dense_next[model.state_of, model.action] = model.next_state.reshape(-1, width)
+    dense_reward[model.state_of, model.action] = model.reward.reshape(-1, width)
     next_state, reward, terminal = map(jnp.asarray, (dense_next, dense_reward, model.terminal))
 
     def step(carry, drawn):

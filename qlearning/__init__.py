@@ -5,14 +5,14 @@ from qlearning.api.marking import check
 from qlearning.api.problems import load, to_gymnasium
 from qlearning.api.solving import solve
 from qlearning.api.training import link, train
-from qlearning.problems import Ambiguous, Graph, InputError, Maze, TransitionTable
+from qlearning.problems import MDP, Ambiguous, Graph, InputError, Maze
 
 __all__ = [
+    "MDP",
     "Ambiguous",
     "Graph",
     "InputError",
     "Maze",
-    "TransitionTable",
     "check",
     "compare",
     "link",

@@ -13,10 +13,11 @@ from qlearning.problems import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):  # redirected on Windows, they would have no − or α
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     options = vars(_parser().parse_args(_with_negatives_attached(sys.argv[1:] if arguments is None else arguments)))
     command = options.pop("command", app.run)
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")
     try:
         command(**options)
     except InputError as error:

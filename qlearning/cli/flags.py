@@ -15,7 +15,7 @@ from qlearning.presets import PRESETS
 from qlearning.problems import Graph, InputError, Maze, limits
 from qlearning.problems.record import Record
 
-NOT_FLAGS = {"rows", "edges", "nodes", "goals"}
+NOT_FLAGS = {"rows", "edges", "nodes", "goals", "positions", "cell_rewards", "teleports"}
 PROBLEM_GROUPS: dict[str, Sequence[type[Record]]] = {"reading": [ReadOptions], "rules": [Graph, Maze]}
 
 

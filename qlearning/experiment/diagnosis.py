@@ -77,7 +77,7 @@ def _goal_never_seen(result: "Result", learned: bool) -> Iterator[Finding]:
     if result.goals_reached or not result.finished or not result.episodes or not result.judge.truth.route.reaches_goal:
         return
     # Scouts may have found the goal, and a goal that ends nothing is not where episodes stop.
-    found = result.visits[model.goal[model.next_state[:, 0]]].any()
+    found = result.visits[model.goal[model.next_state[model.intended]]].any()
     if found and (learned or not model.terminal[model.goal].all()):
         return
     message = (

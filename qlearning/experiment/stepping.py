@@ -124,7 +124,7 @@ class Replay:
             within=0 if scouting else int(now.length),
             move=move,
             manner=manner,
-            slipped=bool(now.outcome % learner.world.outcomes),
+            slipped=bool(now.outcome != model.intended[move]),
             reward=float(learner.world.reward[now.outcome]),
             next_state=next_state,
             ending="ended" if model.terminal[next_state] else "" if now.left or scouting else "cut off",

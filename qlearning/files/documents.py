@@ -4,18 +4,18 @@ import base64
 import json
 import re
 import zlib
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from qlearning.experiment.comparison_setup import ComparisonSetup
 from qlearning.experiment.spec import Experiment
 from qlearning.learning.settings import Settings
-from qlearning.problems import Graph, InputError, Maze, TransitionTable, limits
+from qlearning.problems import KINDS, InputError, limits, toy_text
 
-VERSION = 1
+VERSION = 2
 LONGEST_LINK = 7000  # characters; servers and mail programs cut longer ones
 LINK_BYTES = 2 * 2**20  # unpacked: a maze of the greatest size fits
 PACKED_BYTES = 128 * 2**20  # unpacked: a graph of the greatest size fits
-KINDS = {"graph": Graph, "maze": Maze, "transitions": TransitionTable}
 _LINK = re.compile(r"(?:\S*[?&])?x=([^&#\s]*)(?:[&#]\S*)?")
 _OURS = re.compile(r'"format"\s*:\s*"qlearning"|"problem"\s*:\s*\{\s*"(kind|numbers|edges|rows|goals|gamma|bumps)"')
 _DAMAGED = "The link is damaged, perhaps cut short when it was copied. Ask for it again."
@@ -36,6 +36,12 @@ def _json(document: Document, **style: Any) -> str:
         "settings": document.experiment.settings.given(),
     }
     return json.dumps(content | ({"comparison": setup.fields()} if setup else {}), ensure_ascii=False, **style)
+
+
+def _content_of(document: Document) -> Sequence[Any]:
+    """The problem's edges or rows. Rows of text are laid out one under another, so that a maze can be seen."""
+    problem = document.experiment.problem
+    return getattr(problem, problem.content)
 
 
 def pack(document: Document) -> str:
@@ -69,8 +75,7 @@ def fits_link(token: str) -> bool:
 
 def query(document: Document) -> str | None:
     """A share link's query string, or None if the document is too large for one."""
-    problem = document.experiment.problem
-    if isinstance(problem, Graph) and len(problem.edges) > 100_000:  # not worth packing to find out
+    if len(_content_of(document)) > 100_000:  # not worth packing to find out
         return None
     token = pack(document)
     return f"?x={token}" if fits_link(token) else None
@@ -82,8 +87,7 @@ def from_link(text: str) -> Document | None:
 
 
 def to_file(document: Document) -> str:
-    problem = document.experiment.problem
-    text = _json(document, indent=1 if isinstance(problem, Maze) else None)
+    text = _json(document, indent=1 if isinstance(next(iter(_content_of(document)), None), str) else None)
     if len(text.encode()) >= limits.FILE_BYTES:  # packed, so that it can be opened again
         text = json.dumps({"format": "qlearning", "version": VERSION, "packed": pack(document)})
     return text + "\n"
@@ -109,14 +113,26 @@ def _content(data: str | bytes) -> dict[str, Any]:
 
 
 def _check_version(version: int) -> None:
-    if version != VERSION:
-        raise InputError(f"This is format version {version}, and this release reads version {VERSION}. Upgrade it.")
+    if not 1 <= version <= VERSION:
+        raise InputError(f"This is format version {version}, and this release reads up to {VERSION}. Upgrade it.")
 
 
 def _document(content: dict[str, Any]) -> Document:
     problem, settings, setup = (content.get("problem"), content.get("settings", {}), content.get("comparison", {}))
     if not (isinstance(problem, dict) and isinstance(settings, dict) and isinstance(setup, dict)):
         raise InputError("The experiment is damaged: its problem or settings are missing.")
+    if content["version"] == 1:
+        problem = _from_version_1(problem)
     if (kind := KINDS.get(str(problem.get("kind")))) is None:
-        raise InputError("The experiment is damaged: it is neither a graph nor a maze.")
+        raise InputError("The experiment is damaged: it is not a graph, a maze or an MDP.")
     return Document(Experiment(kind(**problem), Settings(**settings)), ComparisonSetup(**setup) if setup else None)
+
+
+def _from_version_1(problem: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 held a Gymnasium environment as its nested table. All else reads as it did."""
+    if problem.get("kind") != "transitions":
+        return problem
+    try:
+        return toy_text.from_table(problem["outcomes"], problem["starts"]).fields() | {"gamma": problem.get("gamma")}
+    except (KeyError, TypeError, ValueError, OverflowError):
+        raise InputError("The experiment is damaged: its table of transitions cannot be read.") from None

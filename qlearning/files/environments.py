@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from qlearning.problems import InputError, Problem, TransitionTable
+from qlearning.problems import MDP, InputError, Problem, toy_text
 from qlearning.problems.model import round_up
 
 
-def from_gymnasium(environment: Any) -> TransitionTable:
+def from_gymnasium(environment: Any) -> MDP:
     world = environment.unwrapped
     if not hasattr(world, "P"):
         raise InputError("This environment does not expose its transition table, P, so it has no exact answer.")
@@ -23,11 +23,11 @@ def from_gymnasium(environment: Any) -> TransitionTable:
     ]
     chances = getattr(world, "initial_state_distrib", None)
     if chances is None:
-        return TransitionTable(outcomes=outcomes, starts=[int(world.reset(seed=0)[0])])
+        return toy_text.from_table(outcomes, [int(world.reset(seed=0)[0])])
     starts = np.flatnonzero(chances)
     if np.ptp(np.asarray(chances)[starts]) > 1e-12:
         raise InputError("This environment's starts are not equally likely, which is not supported.")
-    return TransitionTable(outcomes=outcomes, starts=starts.tolist())
+    return toy_text.from_table(outcomes, starts.tolist())
 
 
 def to_gymnasium(problem: Problem) -> Any:
@@ -62,8 +62,11 @@ def to_gymnasium(problem: Problem) -> Any:
             reward = 0.0 if model.terminal[self.state] else penalty
             if len(found):
                 move = model.first_move[self.state] + found[0]
-                outcome = self.np_random.choice(model.chance.shape[1], p=model.chance[move]) if model.stochastic else 0
-                self.state, reward = int(model.next_state[move, outcome]), float(model.reward[move, outcome])
+                chances = model.chance[model.outcomes(move)]
+                outcome = model.intended[move] + (
+                    self.np_random.choice(len(chances), p=chances) if model.branches else 0
+                )
+                self.state, reward = int(model.next_state[outcome]), float(model.reward[outcome])
             return int(model.place[self.state]), reward, bool(model.terminal[self.state]), False, self._info()
 
         def _offered(self) -> np.ndarray:

@@ -14,7 +14,7 @@ from qlearning.files.documents import Document
 from qlearning.files.options import ReadOptions
 from qlearning.files.rows import body
 from qlearning.files.tables import Table
-from qlearning.problems import Ambiguous, Graph, InputError, Maze, Problem, TransitionTable, limits
+from qlearning.problems import MDP, Ambiguous, Graph, InputError, Maze, Problem, limits
 from qlearning.problems.errors import quoted
 
 Read = TypeVar("Read")
@@ -124,7 +124,7 @@ def adjusted(problem: Problem, reading: ReadOptions) -> Problem:
         return problem.but(rows=grids.placed(problem.rows, reading, needs_goal=False))
     if isinstance(problem, Graph):
         return graphs.finished(problem.edges, reading, problem.fields())
-    assert isinstance(problem, TransitionTable)
+    assert isinstance(problem, MDP)
     if reading.goals:
         raise InputError("An environment's goals are its best-paid endings, and cannot be moved.")
     return problem.but(starts=[reading.start])

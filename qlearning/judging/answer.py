@@ -71,7 +71,7 @@ class Answer:
             return f"Not optimal{self._yet()}: {got}{lost}, the best is {best}"
         assert self.value is not None
         worth = f"{'cost' if self.model.costs else 'worth'} {words.number(self.value)}"
-        if not self.reaches_goal:
+        if not self.reaches_goal and self.model.has_goals:
             return f"The best policy never reaches the goal · {worth}"
         if self.model.stochastic:
             return f"Optimal to within 1% · expected {worth}, the best is {words.number(self.best)}"
@@ -88,14 +88,8 @@ class Answer:
 
     def drawing(self) -> str:
         """A small maze as text, with an arrow in each cell of the route."""
-        if not isinstance(self.problem, Maze) or max(self.problem.shape) > 100:
-            return ""
-        cells = [list(row) for row in self.problem.rows]
-        for state in self.route.states[1:]:
-            row, column = self.problem.name(state)
-            if not self.model.terminal[state]:
-                cells[row][column] = self.problem.directions[self.model.action[self.policy[state]]].arrow
-        return "\n".join(map("".join, cells))
+        moves = self.policy[self.route.states[1:]]
+        return self.problem.sketch(moves[moves < self.model.moves])
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<p>{escape(finding.message)}</p>" for finding in self.findings)

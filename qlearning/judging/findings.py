@@ -37,6 +37,8 @@ def of_problem(problem: Problem, judge: Judge) -> Iterator[Finding]:
         message += "" if judge.model.stochastic else f"{' by' * judge.model.costs} {words.number(lap)}"
         message += ", and with γ = 1 nothing limits the laps. So there is no best route."
         yield Finding("profitable-cycle", message, judge.truth.cycle, _reward_fix(problem))
+    elif not judge.model.has_goals:
+        return
     elif not judge.truth.route.reaches_goal:
         ends = judge.truth.route.loop_from is None
         yield _trap_preferred(problem, judge) if ends else _never_finishes(problem, judge)
@@ -50,9 +52,7 @@ def describe(problem: Problem, route: Route) -> str:
     """A route in a few words: its nodes, or for a maze its length."""
     if route.loop_from is not None and not route.reaches_goal:
         return f"circling {_loop(problem, route.states[route.loop_from :])}"
-    if isinstance(problem, Maze):
-        return words.count(len(route.states) - 1, "move")
-    return words.route([problem.name(state) for state in route.states])
+    return problem.describe(route.states)
 
 
 def _loop(problem: Problem, cycle: Sequence[int]) -> str:
@@ -64,7 +64,7 @@ def _lap(problem: Problem, cycle: Sequence[int]) -> float:
     model = problem.model
     after = np.full(model.states, -1)
     after[list(cycle)] = [*cycle[1:], cycle[0]]
-    on_cycle = model.next_state[:, 0] == after[model.state_of]
+    on_cycle = model.next_state[model.intended] == after[model.state_of]
     return float(model.top(np.where(on_cycle, model.mean_reward, -np.inf))[list(cycle)].sum())
 
 
@@ -76,10 +76,9 @@ def _unreachable(problem: Problem, judge: Judge) -> Finding:
     if (model.goal & model.reachable).any():
         message = "No policy is sure to end an episode, so with γ = 1 the sum has no value."
         return Finding("unreachable-goal", message, fix=Fix("Set γ to 0.9", {"gamma": 0.9}))
-    noun = "cell" if isinstance(problem, Maze) else "node"
     message = (
         f"From {problem.name(model.start)} the agent can get to {len(reached):,} of "
-        f"{words.count(model.states, noun)}, and no goal is among them. Training cannot help: open a way."
+        f"{words.count(model.states, problem.noun)}, and no goal is among them. Training cannot help: open a way."
     )
     return Finding("unreachable-goal", message, reached)
 
@@ -195,7 +194,7 @@ def _dearer_route(problem: Problem, judge: Judge) -> Iterator[Finding]:
 def _all_tied(problem: Problem, judge: Judge) -> Iterator[Finding]:
     model, best = judge.model, judge.truth
     left, on_route = model.hops_to_goal(best.tied), np.isin(model.state_of, best.route.states)
-    ahead = left[model.next_state].min(axis=1)
+    ahead = model.per_move(np.minimum, left[model.next_state])
     idle = best.tied & on_route & (model.mean_reward == 0) & np.isfinite(ahead) & (ahead >= left[model.state_of])
     if idle.any():
         states = np.unique(model.state_of[idle]).tolist()

@@ -32,12 +32,12 @@ class Judge:
         #: What a learner at this γ converges to.
         self.target = optimum(self.policies, gamma)
         #: What results are held to: costs are judged undiscounted, whatever γ is.
-        self.truth = optimum(self.policies, 1.0) if model.costs and gamma < 1 else self.target
+        self.truth = optimum(self.policies, 1.0) if model.seeks_route and gamma < 1 else self.target
 
     @cached_property
     def obstacle(self) -> Verdict | None:
         """The verdict, if it is the same for every Q-table."""
-        if not (self.model.goal & self.model.reachable).any():
+        if self.model.has_goals and not (self.model.goal & self.model.reachable).any():
             return "no-route"
         if self.truth.cycle is not None:
             return "unbounded"

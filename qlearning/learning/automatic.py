@@ -104,13 +104,13 @@ def _scouting(model: Model) -> int:
 
 def _ordinary(model: Model) -> Flags:
     """The moves that a best route might take: none falls into a trap or returns to the start."""
-    target = model.next_state[:, 0]
+    target = model.next_state[model.intended]
     return (model.goal[target] | ~model.terminal[target]) & (target != model.start)
 
 
 def _longest_route(model: Model) -> float:
     """A bound on the cheapest route's moves: it costs no more than the one with the fewest."""
-    costs = -model.reward[_ordinary(model), 0]
+    costs = -model.mean_reward[_ordinary(model)]
     if not (model.costs and len(costs) and costs.min() > 0):
         return model.states
     return round_up(min(model.states, model.depth * float(costs.max()) / float(costs.min())))
@@ -122,7 +122,7 @@ def _floor(model: Model, gamma: float) -> float:
     Learning upward from it, a cheap loop never looks better than a dear route, and each value is
     right as soon as the one after it is.
     """
-    target, reward = model.next_state[:, 0], model.reward[:, 0]
+    target, reward = model.next_state[model.intended], model.reward[model.intended]
     ordinary = _ordinary(model)
     worst = model.top(np.where(ordinary, np.abs(reward), 0))
     if not (reward[ordinary] < 0).any() and not model.costs:
@@ -136,5 +136,5 @@ def _floor(model: Model, gamma: float) -> float:
 
 def _patience(model: Model, algorithm: str) -> int:
     """α has to stay large until values have travelled across the problem."""
-    slip = 1 - model.chance.max(axis=1).mean()
+    slip = 1 - model.per_move(np.maximum, model.chance).mean()
     return int(round_up((5 if algorithm == "double-q" else 1) * max(10, (0.3 + 0.8 * slip) * model.depth)))

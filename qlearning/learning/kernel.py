@@ -29,7 +29,8 @@ SMALLEST_SURPRISE = 1e-13  # relative; prioritized sweeping's θ
 class World(NamedTuple):
     """What the loop samples steps from. No rule is given it."""
 
-    outcomes: int  # per move
+    branches: bool
+    first_outcome: Indices
     next_state: Indices
     reward: Floats
     threshold: Floats  # cumulative chances
@@ -549,12 +550,11 @@ def seat(memory: Memory, place: int, move: int, urgency: float) -> None:
 @inlined
 def act(world: World, agent: Agent, move: int) -> int:
     """Which outcome a move has this time."""
-    if world.outcomes == 1:
+    if not world.branches:
         return move
-    draw, first = uniform(agent), index(move * world.outcomes)
-    outcome = first + int(draw >= world.threshold[first]) + int(draw >= world.threshold[first + 1])
-    for other in range(2, world.outcomes - 1):
-        outcome += int(draw >= world.threshold[first + other])
+    draw, outcome = uniform(agent), index(world.first_outcome[move])
+    while draw >= world.threshold[outcome]:
+        outcome = index(outcome + 1)
     return index(outcome)
 
 

@@ -21,14 +21,16 @@ class Snapshots(NamedTuple):
 
 
 def world_of(model: Model) -> kernel.World:
-    threshold = np.zeros(0)
-    if model.stochastic:
-        sums = np.cumsum(model.chance, axis=1)
-        threshold = (sums / sums[:, -1:]).ravel()
+    threshold, counts = np.zeros(len(model.chance) * model.branches), np.diff(model.first_outcome)
+    for count in np.unique(counts) if model.branches else ():
+        outcomes = model.intended[counts == count, None] + np.arange(count)
+        sums = np.cumsum(model.chance[outcomes], axis=1)
+        threshold[outcomes] = sums / sums[:, -1:]
     return kernel.World(
-        outcomes=model.next_state.shape[1],
-        next_state=model.next_state.ravel(),
-        reward=model.reward.ravel(),
+        branches=model.branches,
+        first_outcome=model.first_outcome,
+        next_state=model.next_state,
+        reward=model.reward,
         threshold=threshold,
         goal=model.goal,
         starts=model.starts[~model.terminal[model.starts]],
@@ -146,7 +148,10 @@ class Learner:
 
 
 def _memory(model: Model, settings: Resolved, q: Floats) -> kernel.Memory:
-    learner, width = ALGORITHMS[settings.algorithm], model.next_state.shape[1]
+    learner, width = (
+        ALGORITHMS[settings.algorithm],
+        int(np.diff(model.first_outcome).max(initial=1)) if ALGORITHMS[settings.algorithm].plans else 1,
+    )
     notes = settings.max_steps * learner.whole_episodes
     states, moves = model.states * learner.plans, model.moves * learner.plans
 

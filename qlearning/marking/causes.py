@@ -17,7 +17,7 @@ from qlearning.marking.layouts import Layout, Submitted, layouts
 from qlearning.planning.policies import Policies
 from qlearning.planning.solver import optimum
 from qlearning.problems import Graph, Problem, words
-from qlearning.problems.model import Flags, Floats, Model
+from qlearning.problems.model import Flags, Floats, Model, offsets
 
 CLOSE = 0.005  # relative, on top of what the table's own rounding allows
 CLOSE_WITH_SLIP = 0.05  # of the largest value: sampled values never settle exactly
@@ -51,7 +51,7 @@ class Marker:
         model, exact = self.model, judge.target.q
         self.layouts = list(layouts(problem, table))
         # A penalty for a dead end or a trap that was our own choice is not held against anyone.
-        ours = bool(model.penalty) & np.isinf(model.hops_to_goal())[model.next_state].any(axis=1)
+        ours = bool(model.penalty) & ~model.always_to(np.isfinite(model.hops_to_goal()))
         self.counted: Flags = model.reachable[model.state_of] & np.isfinite(exact) & ~ours
         self.rounding = _rounding(table.numbers)
         # Costs may be kept as costs, to be minimised, or as negative rewards.
@@ -193,7 +193,7 @@ class Marker:
     def _leak(self, reading: Interpretation, gamma: float) -> float | None:
         """The value that the table takes a goal to have, where it should be 0."""
         model, q = self.model, reading.q
-        chance = (model.chance * (model.goal & model.terminal)[model.next_state]).sum(axis=1)
+        chance = model.expectation((model.goal & model.terminal)[model.next_state])
         usable = self.counted & (chance > 0) & np.isfinite(q) & (q != 0)
         if not usable.any() or not gamma:
             return None
@@ -238,7 +238,7 @@ class Marker:
             bounds += [model.mean_reward, np.nan_to_num(expected)]
         if model.stochastic:  # a large α leaves a value near its last outcome
             outcomes = model.reward + gamma * model.top(np.nan_to_num(expected))[model.next_state]
-            bounds += [outcomes.min(axis=1), outcomes.max(axis=1)]
+            bounds += [model.per_move(np.minimum, outcomes), model.per_move(np.maximum, outcomes)]
         if mixed:  # a value may first sink with the penalties alone, or rise with the rewards alone
             penalties = Policies(replace(model, reward=np.minimum(model.reward, 0)))
             bounds += [optimum(penalties, gamma).q, _with_floor(model, ~model.terminal, gamma)]
@@ -273,18 +273,20 @@ def _with_floor(model: Model, floored: Flags, gamma: float) -> Floats:
     extra = np.flatnonzero(floored).astype(np.uint32)
     order = np.argsort(np.concatenate([model.state_of, extra]), kind="stable")
 
-    def extended(per_move: np.ndarray, filler: object) -> np.ndarray:
+    def extended(per_move: np.ndarray, filler: object, order: np.ndarray = order) -> np.ndarray:
         more = np.broadcast_to(np.asarray(filler, per_move.dtype), (len(extra), *per_move.shape[1:]))
         return np.concatenate([per_move, more])[order]
 
+    by_move = np.argsort(np.concatenate([model.per_outcome(model.state_of), extra]), kind="stable")
     stopping = replace(
         model,
         place=np.append(model.place, np.uint32(0)),
         goal=np.append(model.goal, True),
         state_of=extended(model.state_of, extra),
         action=extended(model.action, 0),
-        next_state=extended(model.next_state, model.states),
-        reward=extended(model.reward, 0),
-        chance=extended(model.chance, 1 / model.chance.shape[1]),
+        first_outcome=offsets(extended(np.diff(model.first_outcome), 1)),
+        next_state=extended(model.next_state, model.states, by_move),
+        reward=extended(model.reward, 0, by_move),
+        chance=extended(model.chance, 1, by_move),
     )
     return optimum(Policies(stopping), gamma).q[order < model.moves]

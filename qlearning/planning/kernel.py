@@ -26,9 +26,10 @@ class Arrays(NamedTuple):
     stop: Any  # stands in a policy for no move
     first_move: Indices
     state_of: Indices
-    outcomes: int
+    branches: bool  # whether any move has several outcomes; if none has, a move is its own outcome
+    first_outcome: Indices
     next_state: Indices
-    chance: Floats  # empty without slip
+    chance: Floats  # empty unless it branches
     reward: Floats  # per move, the mean
     first_arrival: Indices
     arrivals: Indices  # grouped by state: the moves that may lead there
@@ -47,12 +48,11 @@ class Scratch(NamedTuple):
 @inlined
 def ahead(model: Arrays, values: Floats, move: int) -> float:
     """The mean value of where a move leads."""
-    if model.outcomes == 1:
+    if not model.branches:
         return values[model.next_state[move]]
     total = 0.0
-    for outcome in range(move * model.outcomes, (move + 1) * model.outcomes):
-        if model.chance[outcome]:
-            total += model.chance[outcome] * values[model.next_state[outcome]]
+    for outcome in range(model.first_outcome[move], model.first_outcome[move + 1]):
+        total += model.chance[index(outcome)] * values[model.next_state[index(outcome)]]
     return total
 
 
@@ -179,8 +179,10 @@ def eliminate(model: Arrays, band: Floats, policy: Indices, gamma: float, values
         if math.isnan(values[state]):
             move = policy[state]
             values[state] = model.reward[move]
-            for outcome in range(move * model.outcomes, (move + 1) * model.outcomes):
-                band[state, reach + int(model.next_state[outcome]) - state] -= gamma * model.chance[outcome]
+            for outcome in range(model.first_outcome[move], model.first_outcome[move + 1]):
+                target = model.next_state[outcome]
+                if model.first_move[target] < model.first_move[target + 1]:  # an ending adds nothing
+                    band[state, reach + int(target) - state] -= gamma * model.chance[outcome]
     for state in range(states):
         for below in range(1, min(reach + 1, states - state)):
             if band[state + below, reach - below]:
@@ -204,14 +206,14 @@ def evaluate(
     """The exact worth of `origins` under each policy. A slippery system too large for `band` is left NaN."""
     for row in range(len(policies)):
         policy, worth = policies[row], values[row]
-        changed = row == 0 or model.outcomes == 1
+        changed = row == 0 or not model.branches
         for state in range(0 if changed else len(policy)):
             changed |= policy[state] != policies[row - 1, state]
         for state in range(len(policy)):
             worth[state] = math.nan
         for state in range(0 if changed else len(policy)):
             worth[state] = values[row - 1, state]
-        if model.outcomes == 1:
+        if not model.branches:
             for origin in origins:
                 follow(model, scratch, policy, gamma, worth, origin)
         elif changed:
@@ -257,7 +259,7 @@ def read(
     for row in range(len(tables)):
         q = tables[row]
         policy, top = policies[row], tops[row]
-        plain = reach < UNTANGLED and model.outcomes == 1 and len(model.starts) == 1
+        plain = reach < UNTANGLED and not model.branches and len(model.starts) == 1
         plain = plain and read_route(model, scratch, q, gamma, policy, top)
         if reach > ROUTE or not plain:
             for state in range(len(policy)):
@@ -298,7 +300,7 @@ def improve(model: Arrays, scratch: Scratch, policy: Indices, gamma: float, valu
                 if value - noise * (abs(model.reward[move]) + abs(future)) > values[state]:
                     switches += int(policy[state] != move)
                     policy[state], values[state] = move, value
-            work -= model.outcomes
+            work -= model.first_outcome[move + 1] - model.first_outcome[move]
         if values[state] > before:
             for arrival in range(model.first_arrival[state], model.first_arrival[state + 1]):
                 origin = model.state_of[model.arrivals[arrival]]

@@ -26,12 +26,10 @@ class Route(NamedTuple):
     loop_from: int | None = None  # the position that the last state returns to
 
 
-def arrivals(next_state: Indices, states: int) -> dict[str, Any]:
-    """The model's index of the moves that may lead to each state, given each move's outcomes."""
-    moves, width = next_state.shape
-    rows = np.arange(0, next_state.size + 1, width, dtype=np.int32)
-    targets = next_state.ravel().view(np.int32)
-    by_state = csr_array((np.ones(len(targets), bool), targets, rows), (moves, states)).tocsc()
+def arrivals(first_outcome: Indices, next_state: Indices, states: int) -> dict[str, Any]:
+    """An index of the moves that may lead to each state."""
+    parts = (np.ones(len(next_state), bool), next_state.view(np.int32), first_outcome.view(np.int32))
+    by_state = csr_array(parts, (len(first_outcome) - 1, states)).tocsc()
     return {"first_arrival": by_state.indptr.astype(np.uint32), "arrivals": by_state.indices.astype(np.uint32)}
 
 
@@ -40,23 +38,24 @@ class Policies:
 
     def __init__(self, model: Model) -> None:
         self.model, self.stop = model, np.uint32(model.moves)
-        width = model.next_state.shape[1]
         self.arrays = kernel.Arrays(
             stop=self.stop,
             first_move=model.first_move,
             state_of=model.state_of,
-            outcomes=width,
-            next_state=model.next_state.ravel(),
-            chance=model.chance.flatten() if model.stochastic else NOTHING,
+            branches=model.branches,
+            first_outcome=model.first_outcome,
+            next_state=model.next_state,
+            chance=model.chance if model.branches else NOTHING,
             reward=np.ascontiguousarray(model.mean_reward),
-            **arrivals(model.next_state, model.states),
+            **arrivals(model.first_outcome, model.next_state, model.states),
             goal=model.goal,
             starts=model.starts,
-            may_rest=not model.costs,
+            may_rest=not model.seeks_route,
         )
         self._band_shape = (0, 0)
-        if model.stochastic:
-            reach = int(np.abs(model.next_state.astype(np.int32) - model.state_of[:, None]).max(initial=0))
+        if model.branches:
+            jumps = model.next_state.astype(np.int64) - model.per_outcome(model.state_of)
+            reach = int(np.abs(jumps[~model.terminal[model.next_state]]).max(initial=0))
             if model.states * reach**2 <= BANDED_WORK:
                 self._band_shape = (model.states, 2 * reach + 1)
 
@@ -82,7 +81,7 @@ class Policies:
         values = np.empty(policies.shape)
         origins = np.arange(self.model.states, dtype=np.uint32) if origins is None else origins
         kernel.evaluate(self.arrays, self.scratch(), policies, float(gamma), origins, values)
-        if self.model.stochastic and not self._band_shape[0]:
+        if self.model.branches and not self._band_shape[0]:
             for policy, row in zip(policies, values, strict=True):
                 self._solve_sparse(policy, gamma, row)
         return values
@@ -94,11 +93,11 @@ class Policies:
 
     def _chances(self, policy: Indices, states: Indices) -> csr_array:
         """Where the policy takes each of some states."""
-        moves, width = policy[states], self.arrays.outcomes
-        ends = (np.repeat(states, width).astype(np.int32), self.model.next_state[moves].ravel().view(np.int32))
-        chances = csr_array((self.model.chance[moves].ravel(), ends), (self.model.states,) * 2)
-        chances.eliminate_zeros()
-        return chances
+        model, chosen = self.model, np.zeros(self.model.moves, bool)
+        chosen[policy[states]] = True
+        kept = model.per_outcome(chosen)
+        ends = (model.per_outcome(model.state_of)[kept].view(np.int32), model.next_state[kept].view(np.int32))
+        return csr_array((model.chance[kept], ends), (model.states,) * 2)
 
     def _solve_sparse(self, policy: Indices, gamma: float, values: Floats) -> None:
         unknown = np.flatnonzero(np.isnan(values)).astype(np.uint32)
@@ -113,23 +112,23 @@ class Policies:
         """Where the intended moves lead, until they end or repeat."""
         model, state = self.model, self.model.start if start is None else start
         moves, following = policy.data, self.arrays.next_state.data
-        stop, width = model.moves, self.arrays.outcomes
+        stop, first_outcome = model.moves, model.first_outcome.data
         seen: dict[int, int] = {}
         while state not in seen:
             seen[state] = len(seen)
             if moves[state] == stop:
                 return Route(list(seen), bool(model.goal[list(seen)].any()))
-            state = following[moves[state] * width]
+            state = following[first_outcome[moves[state]]]
         return Route(list(seen), bool(model.goal[list(seen)].any()), seen[state])
 
     def route(self, policy: Indices, tops: Floats) -> Route:
         """The intended route, or with slip, the likeliest one by which the policy gets to a goal."""
         model, intended = self.model, self.walk(policy)
-        if intended.reaches_goal or not model.stochastic:
+        if intended.reaches_goal or not model.branches:
             return intended
         if intended.loop_from is None and len(intended.states) > 1:
             last = intended.states[-2]
-            if tops[last] < model.reward[policy[last], 0]:  # it makes for the trap on purpose
+            if tops[last] < model.reward[model.intended[policy[last]]]:  # it makes for the trap on purpose
                 return intended
         surprise = self._chances(policy, np.flatnonzero(policy != self.stop).astype(np.uint32))
         surprise.data = 1e-6 - np.log(np.minimum(surprise.data, 1))

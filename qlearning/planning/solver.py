@@ -41,7 +41,7 @@ class Optimum:
     def tied(self) -> Flags:
         """The moves that are as good as any."""
         top = self.values[self.policies.model.state_of]
-        noise = 1e-8 if self.policies.model.stochastic else kernel.TIE
+        noise = 1e-8 if self.policies.model.branches else kernel.TIE
         return np.isfinite(top) & (self.q >= top - noise * np.abs(np.nan_to_num(top, neginf=0)))
 
 
@@ -57,18 +57,18 @@ def optimum(policies: Policies, gamma: float) -> Optimum:
 
     # Undiscounted sums exist only for policies that end, so start from one and keep to their moves.
     # Where nothing can pay without end, states that the start cannot reach are solved too.
-    may_pay = bool(((model.mean_reward > 0) & ~model.terminal[model.next_state].all(axis=1)).any())
+    may_pay = bool(((model.mean_reward > 0) & ~model.always_to(model.terminal)).any())
     relevant = model.reachable if may_pay else np.ones(model.states, bool)
     ends, allowed = model.terminal | _resting_places(model), relevant[model.state_of]
     while True:
         policy[:] = policies.stop
         can_end = _head_for(policies, ends.copy(), allowed, policy, first=model.goal & model.terminal)
-        risky = allowed & ~can_end[model.next_state].all(axis=1)
+        risky = allowed & ~model.always_to(can_end)
         allowed &= ~risky
-        if not (model.stochastic and risky.any()):
+        if not (model.branches and risky.any()):
             break
     values, cycle = _iterate(policies, policy, allowed, gamma, may_pay)
-    if cycle is None and may_pay and not model.costs and (relevant & ~can_end).any():
+    if cycle is None and may_pay and (relevant & ~can_end).any():
         # Rewards can also pile up where nothing ends. Free to stop anywhere, the agent would find them.
         policy[:] = policies.stop
         cycle = _iterate(policies, policy, relevant[model.state_of], gamma, may_pay)[1]
@@ -81,8 +81,10 @@ def _head_for(policies: Policies, ends: Flags, allowed: Flags, policy: Indices, 
     """Fill in a policy that makes for `ends`, those in `first` if it can. Returns who gets there."""
     model = policies.model
     marked, usable = (ends if first is None else first).copy(), allowed & ~ends[model.state_of]
-    if model.stochastic:  # go by intended outcomes first: a policy that arrives only by slipping takes for ever
-        straight = policies.arrays._replace(**arrivals(model.next_state[:, :1], model.states))
+    if model.branches:  # go by intended outcomes first: a policy that arrives only by slipping takes for ever
+        straight = policies.arrays._replace(
+            **arrivals(np.arange(model.moves + 1, dtype=np.uint32), model.next_state[model.intended], model.states)
+        )
         kernel.head_for(straight, policies.scratch(marked, usable), policy)
     for _ in range(2):
         kernel.head_for(policies.arrays, policies.scratch(marked, usable), policy)
@@ -95,7 +97,7 @@ def _iterate(
 ) -> tuple[Floats, list[int] | None]:
     """Improve a policy until it is the best. One that stops ending has found a profitable cycle."""
     scratch = policies.scratch(allowed=allowed)
-    noise = 1e-10 if policies.model.stochastic else 1e-13
+    noise = 1e-10 if policies.model.branches else 1e-13
     values = policies.values(policy[None], gamma)[0]
     while kernel.improve(policies.arrays, scratch, policy, float(gamma), values.copy(), noise):
         improved = policies.values(policy[None], gamma)[0]
@@ -119,15 +121,15 @@ def _cycle(policies: Policies, policy: Indices, endless: Flags) -> list[int]:
 
 def _resting_places(model: Model) -> Flags:
     """States where the agent can go on for ever at no reward. With rewards, that is worth 0."""
-    resting, idle = np.zeros(model.states, bool), np.flatnonzero((model.mean_reward == 0) & (not model.costs))
-    while len(idle):
-        sources, targets = model.state_of[idle].astype(np.int32), model.next_state[idle].astype(np.int32)
-        ends = (np.repeat(sources, targets.shape[1]), targets.ravel())
-        edges = csr_array((np.ones(targets.size), ends), (model.states,) * 2)
+    resting, idle = np.zeros(model.states, bool), (model.mean_reward == 0) & (not model.seeks_route)
+    sources, targets = model.per_outcome(model.state_of).view(np.int32), model.next_state.view(np.int32)
+    while idle.any():
+        kept = model.per_outcome(idle)
+        edges = csr_array((np.ones(kept.sum()), (sources[kept], targets[kept])), (model.states,) * 2)
         part = csgraph.connected_components(edges, connection="strong")[1]
-        stays = (part[targets] == part[sources, None]).all(axis=1)
-        if stays.all():
+        stays = model.per_move(np.logical_and, part[sources] == part[targets])
+        if stays[idle].all():
             break
-        idle = idle[stays]
+        idle &= stays
     resting[model.state_of[idle]] = True
     return resting

@@ -1,19 +1,18 @@
 """A graph of named nodes and weighted edges."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, StringConstraints, model_validator
 
 from qlearning.problems import limits
 from qlearning.problems.errors import InputError, quoted
-from qlearning.problems.model import Floats, Indices, Model, hops_from, round_up
-from qlearning.problems.problem import Problem
+from qlearning.problems.model import Floats, Indices, Model, hops_from, one_outcome_each, round_up
+from qlearning.problems.problem import Amount, Problem, check_known, check_names
 
 Node = Annotated[
     str,
@@ -22,8 +21,7 @@ Node = Annotated[
 ]
 # An end has to be one of the nodes. Checking it as a name as well would copy it for each edge.
 End = Annotated[str, Field(coerce_numbers_to_str=True)]
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
-Weight = Annotated[float, Field(ge=-limits.WEIGHT, le=limits.WEIGHT)]
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Graph(Problem):
@@ -33,8 +31,11 @@ class Graph(Problem):
     goal to the last. Of several edges between two nodes, the best one counts.
     """
 
+    noun: ClassVar[str] = "node"
+    content: ClassVar[str] = "edges"
+
     kind: Literal["graph"] = "graph"
-    edges: tuple[tuple[End, End, Weight], ...] = Field(fail_fast=True)
+    edges: tuple[tuple[End, End, Amount], ...] = Field(fail_fast=True)
     nodes: tuple[Node, ...] = Field(fail_fast=True)
     start: Node
     goals: tuple[Node, ...] = Field(fail_fast=True)
@@ -44,6 +45,7 @@ class Graph(Problem):
         title="The goal ends the episode",
         description="Otherwise the agent may stay or move on, and go on collecting rewards.",
     )
+    positions: tuple[tuple[End, Share, Share], ...] = ()  # of the nodes that were dragged: name, x and y
 
     def __init__(self, /, edges: Iterable[Sequence[Any]] = (), **fields: Any) -> None:
         try:
@@ -66,17 +68,13 @@ class Graph(Problem):
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
-        known = set(self.nodes)
-        if len(known) < len(self.nodes):
+        if len(self.number) < len(self.nodes):
             raise InputError(f"Two nodes are called {quoted(Counter(self.nodes).most_common(1)[0][0])}.")
-        if not "".join(known).isprintable() and (odd := next(filter(CONTROL.search, self.nodes), None)):
-            raise InputError(f"The name {quoted(repr(odd))} holds a line break or another control character.")
+        check_names(self.nodes)
         ends = (edge[end] for edge in self.edges for end in (0, 1))
-        for role, names in (("start", [self.start]), ("goal", self.goals), ("edge's end", ends)):
-            for name in names:
-                if name not in known:
-                    some = ", ".join(map(quoted, self.nodes[:6])) + (", …" if len(known) > 6 else ".")
-                    raise InputError(f"The {role} {quoted(name)} is not a node. The nodes are {some}")
+        placed = [position[0] for position in self.positions]
+        roles = {"start": [self.start], "goal": self.goals, "edge's end": ends, "position of": placed}
+        check_known(roles, self.number, self.noun)
         if self.numbers == "cost" and not self.goal_ends:
             raise InputError("With costs a route ends at the goal. Use rewards to go on past it.")
         return self
@@ -85,6 +83,10 @@ class Graph(Problem):
         return f"<Graph of {len(self.nodes):,} nodes and {len(self.edges):,} {self.numbers}s>"
 
     __str__ = __repr__
+
+    @property
+    def size(self) -> int:
+        return len(self.edges) * (1 + self.undirected)
 
     @property
     def actions(self) -> Sequence[str]:
@@ -128,7 +130,8 @@ class Graph(Problem):
         source, target, weight = source[kept], target[kept], weight[kept]
         reward, penalty = 0.0 - weight if costs else weight, 0.0
         dead_end = ((np.bincount(source, minlength=count) == 0) & ~goal)[target]
-        if dead_end.any() and (costs or (reward < 0).any()):  # where steps cost, getting stuck is no way to save
+        # Where steps cost, getting stuck is no way to save.
+        if self.goals and dead_end.any() and (costs or (reward < 0).any()):
             dearest = np.zeros(count)
             np.maximum.at(dearest, source, np.abs(reward))
             penalty = round_up(2 * dearest.sum())
@@ -139,9 +142,10 @@ class Graph(Problem):
             starts=np.array([self.number[self.start]], np.uint32),
             state_of=source,
             action=target,
-            next_state=target.reshape(-1, 1),
-            reward=reward.reshape(-1, 1),
-            chance=np.broadcast_to(1.0, (len(source), 1)),
+            next_state=target,
+            reward=reward,
+            **one_outcome_each(len(source)),
+            needs_goal=costs,
             costs=costs,
             penalty=penalty,
         )

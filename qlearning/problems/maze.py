@@ -2,45 +2,29 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
+from itertools import pairwise
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from qlearning.problems import limits
+from qlearning.problems import limits, words
+from qlearning.problems.cells import CELLS as CELL_KINDS
+from qlearning.problems.cells import CLIFF, DIRECTIONS, EXIT, FLOOR, GOAL, MUD, START, STAY, WALL, Direction, Numbered  # noqa: F401
 from qlearning.problems.errors import InputError, quoted
-from qlearning.problems.model import Floats, Model, round_up
-from qlearning.problems.problem import REWARD_GAMMA, Problem
+from qlearning.problems.model import Model, round_up
+from qlearning.problems.problem import REWARD_GAMMA, Amount, Problem
 
 if TYPE_CHECKING:
     import pandas as pd
 
-CELLS = {".": "floor", "#": "wall", "T": "trap", "~": "mud", "C": "cliff", "G": "goal", "S": "start"}
-FLOOR, WALL, TRAP, MUD, CLIFF, GOAL, START = map(ord, ".#T~CGS")
-
-
-class Direction(NamedTuple):
-    name: str
-    arrow: str
-    down: int
-    right: int
-
-
-DIRECTIONS = (
-    Direction("up", "↑", -1, 0),
-    Direction("right", "→", 0, 1),
-    Direction("down", "↓", 1, 0),
-    Direction("left", "←", 0, -1),
-    Direction("up-right", "↗", -1, 1),
-    Direction("down-right", "↘", 1, 1),
-    Direction("down-left", "↙", 1, -1),
-    Direction("up-left", "↖", -1, -1),
-)
+CELLS = {glyph: kind.name for glyph, kind in CELL_KINDS.items()}
 STRONGEST_WIND = 9
+Coordinate = Annotated[int, Field(ge=0, lt=limits.MAZE_SIDE)]
 
 
-def _amount(default: float, title: str, description: str, least: float = -limits.WEIGHT) -> Any:
+def _amount(default: float | None, title: str, description: str, least: float = -limits.WEIGHT) -> Any:
     return Field(default, ge=least, le=limits.WEIGHT, title=title, description=description)
 
 
@@ -48,7 +32,12 @@ class Maze(Problem):
     """`Maze("S..#\\n.#.G")`, or a list of rows.
 
     `.` or a space is floor, `#` a wall, `S` the start, `G` a goal, `T` a trap, `C` a cliff and `~` mud.
+    `cell_rewards` gives cells numbers of their own, as (row, column, number, "pay", "end" or "exit").
+    From the first cell of one of the `teleports`, (row, column, row, column, reward), any action leads to the second.
     """
+
+    noun: ClassVar[str] = "cell"
+    content: ClassVar[str] = "rows"
 
     kind: Literal["maze"] = "maze"
     rows: tuple[str, ...]
@@ -57,6 +46,9 @@ class Maze(Problem):
     trap_reward: float = _amount(-1, "Trap", "The reward for entering a trap, which ends the episode.")
     cliff_reward: float = _amount(-100, "Cliff", "The reward for falling off, back to the start.")
     mud_reward: float = _amount(-0.1, "Mud", "What a step into mud adds to the step's reward.")
+    bump_reward: float | None = _amount(
+        None, "Bump", "What a blocked move pays, which implies bumps. Left out, it pays as entering its own cell does."
+    )
     mud_cost: float = _amount(5, "Mud", "The cost of a step into mud; an ordinary step costs 1.", 0)
     cliff_cost: float = _amount(100, "Cliff", "The cost of falling off, back to the start.", 0)
     slip: float = Field(
@@ -68,6 +60,9 @@ class Maze(Problem):
         title="Blocked moves are bumps",
         description="A move into a wall is offered and stays put. Otherwise it is unavailable.",
     )
+    stay: bool = Field(False, title="The agent may stay", description="One more action, which never slips.")
+    cell_rewards: tuple[tuple[Coordinate, Coordinate, Amount, Numbered], ...] = Field((), fail_fast=True)
+    teleports: tuple[tuple[Coordinate, Coordinate, Coordinate, Coordinate, Amount], ...] = Field((), fail_fast=True)
     wind: tuple[Annotated[int, Field(ge=0, le=STRONGEST_WIND)], ...] = Field(
         (), title="Wind", description="One digit for each column: how many cells a move out of it is blown upward."
     )
@@ -78,8 +73,10 @@ class Maze(Problem):
             lines = [line.replace(" ", ".") for line in lines]
         if isinstance(fields.get("wind"), str):
             fields["wind"] = [digit for digit in fields["wind"] if digit not in ", "]
-        if "numbers" not in fields and any(name.endswith("_reward") for name in fields):
+        if "numbers" not in fields and any(name.endswith(("_reward", "_rewards", "teleports")) for name in fields):
             fields["numbers"] = "reward"
+        if fields.get("bump_reward") is not None:
+            fields["bumps"] = True
         super().__init__(**fields | {"rows": lines})
 
     @model_validator(mode="after")
@@ -91,16 +88,44 @@ class Maze(Problem):
         for number, row in enumerate(self.rows):
             if len(row) != width:
                 raise InputError(f"Row {number} of the maze has {len(row)} cells, but row 0 has {width}.")
-            if strange := set(row) - CELLS.keys():
+            if strange := set(row) - CELL_KINDS.keys():
                 column = min(map(row.index, strange))
                 raise InputError(
                     f"Row {number}, column {column} of the maze is {quoted(row[column])}. "
-                    f"A cell is one of {' '.join(CELLS)}"
+                    f"A cell is one of {' '.join(CELL_KINDS)}"
                 )
         if (starts := sum(row.count("S") for row in self.rows)) != 1:
             raise InputError(f"A maze needs one start, S. This one has {starts}.")
         if self.wind and len(self.wind) != width:
             raise InputError(f"The wind needs one digit for each of {width} columns, not {len(self.wind)}.")
+        return self
+
+    @field_validator("cell_rewards", "teleports")
+    @classmethod
+    def _in_reading_order(cls, entries: tuple[Any, ...]) -> tuple[Any, ...]:
+        entries = tuple(sorted(entries))
+        for earlier, later in pairwise(entries):
+            if earlier[:2] == later[:2]:
+                raise InputError(f"The cell {later[:2]} is listed twice.")
+        return entries
+
+    @model_validator(mode="after")
+    def _extras_lie_on_open_cells(self) -> Self:
+        def check(role: str, cells: Iterable[tuple[Any, ...]], glyphs: str) -> None:
+            height, width = self.shape
+            for row, column, *_ in cells:
+                if row >= height or column >= width:
+                    raise InputError(f"{role} at {row, column} is outside the maze of {height}×{width} cells.")
+                if (glyph := self.rows[row][column]) not in glyphs:
+                    raise InputError(f"{role} at {row, column} cannot lie on a {CELL_KINDS[glyph].name}.")
+
+        check("The number", self.cell_rewards, ".SG")
+        check("The teleport", self.teleports, ".S~")
+        check("The teleport's end", (way[2:] for way in self.teleports), "".join(CELL_KINDS).replace("#", ""))
+        if self.teleports:
+            endings = {cell[:2] for cell in self.cell_rewards if cell[3] != "pay"}
+            for cell in endings & {way[:2] for way in self.teleports}:
+                raise InputError(f"The cell {cell} ends the episode, so it cannot be a teleport too.")
         return self
 
     def __repr__(self) -> str:
@@ -123,8 +148,22 @@ class Maze(Problem):
         return self.grid.size
 
     @property
+    def size(self) -> int:
+        return self.grid.size * len(self.directions)
+
+    @property
+    def stochastic(self) -> bool:
+        return self.slip > 0
+
+    @cached_property
     def directions(self) -> tuple[Direction, ...]:
-        return DIRECTIONS if self.diagonals else DIRECTIONS[:4]
+        """Every action, with its arrow."""
+        exits = any(cell[3] == "exit" for cell in self.cell_rewards)
+        return DIRECTIONS[: 8 if self.diagonals else 4] + (STAY,) * self.stay + (EXIT,) * exits
+
+    @property
+    def headings(self) -> Sequence[str]:
+        return [f"{way.arrow} {way.name}" for way in self.directions]
 
     @property
     def actions(self) -> Sequence[str]:
@@ -133,10 +172,31 @@ class Maze(Problem):
     def name(self, state: int) -> tuple[int, int]:
         return divmod(int(self.model.place[state]), self.shape[1])
 
+    def key(self, state: int) -> str:
+        return "{},{}".format(*self.name(state))
+
+    def state_named(self, name: object) -> int | None:
+        return super().state_named(",".join(str(name).strip("()[] ").replace(",", " ").split()))
+
+    def describe(self, states: Sequence[int]) -> str:
+        return words.count(len(states) - 1, "move")
+
+    def sketch(self, moves: Iterable[int]) -> str:
+        if max(self.shape) > 100:
+            return ""
+        cells = [list(row) for row in self.rows]
+        for row, column, number, _ in self.cell_rewards:
+            cells[row][column] = words.number(number, 3) if cells[row][column] == "." else cells[row][column]
+        for move in moves:
+            row, column = self.name(self.model.state_of[move])
+            cells[row][column] = self.directions[self.model.action[move]].arrow
+        width = max(len(cell) for row in cells for cell in row)
+        return "\n".join((" " * bool(self.cell_rewards)).join(cell.rjust(width) for cell in row) for row in cells)
+
     def _index(self) -> "pd.Index":
         import pandas as pd
 
-        cells = np.divmod(self.model.place.astype(int), self.shape[1])
+        cells = np.divmod(self.model.place[: self._listed].astype(int), self.shape[1])
         return pd.MultiIndex.from_arrays(cells, names=["row", "column"])
 
     def _reward_gamma(self) -> float:
@@ -147,68 +207,22 @@ class Maze(Problem):
             return REWARD_GAMMA
         return 1 - 10.0 ** -len(str(10 * self.model.depth // horizon))
 
-    def _pay(self, length: float) -> Floats:
-        """The reward for entering each kind of cell by a step of this length, by character code."""
-        if self.numbers == "cost":
-            step = -length
-            dearest_route = self.grid.size + (self.grid == MUD).sum() * self.mud_cost
-            trap = -round_up(2 * dearest_route * (2**0.5 if self.diagonals else 1) / max(1 - self.slip, 0.1))
-            special = {TRAP: trap, CLIFF: -self.cliff_cost, MUD: -self.mud_cost * length}
-        else:
-            step = self.step_reward * length
-            special = {GOAL: self.goal_reward, TRAP: self.trap_reward, CLIFF: self.cliff_reward}
-            special[MUD] = step + self.mud_reward * length
-        pay = np.full(128, step, float)
-        pay[list(special)] = list(special.values())
-        return pay
+    def pay(self, glyph: str, length: float = 1.0) -> float:
+        """The reward for entering a kind of cell by a step of this length. A cost is a negative one."""
+        kind = CELL_KINDS[glyph]
+        if self.numbers == "reward":
+            own, step = getattr(self, kind.reward) if kind.reward else None, self.step_reward * length
+            return step if own is None else step + own * length if kind.terrain else own
+        if kind.ends and not kind.is_goal:
+            dearest_route = self.grid.size + sum(abs(cell[2]) for cell in self.cell_rewards)
+            dearest_route += (self.grid == MUD).sum() * self.mud_cost + sum(abs(way[4]) for way in self.teleports)
+            return -round_up(2 * dearest_route * (2**0.5 if self.diagonals else 1) / max(1 - self.slip, 0.1))
+        return -getattr(self, kind.cost) * (length if kind.terrain else 1) if kind.cost else -length
 
     def _build(self) -> Model:
-        # A border of walls lets a move be one offset in the flattened grid.
-        cells = np.pad(self.grid, 1, constant_values=WALL).ravel()
-        width, free = self.shape[1] + 2, cells != WALL
-        spots = np.flatnonzero(free & (cells != CLIFF))
-        state_at = np.zeros(len(cells), np.uint32)
-        state_at[spots] = np.arange(len(spots))
-        start = state_at[cells == START]
-        state_at[cells == CLIFF] = start
-        here = spots[(cells[spots] != GOAL) & (cells[spots] != TRAP)]
-        wind = np.array((0, *self.wind, 0))[here % width] if any(self.wind) else None
+        from qlearning.problems.maze_model import MazeBuilder
 
-        def open_to(down: Any, right: int) -> NDArray[np.bool_]:
-            return free[here + down * width + right] & free[here + down * width] & free[here + right]
-
-        def land(down: Any, right: int) -> NDArray[np.intp]:
-            if wind is None:
-                return here + open_to(down, right) * (down * width + right)
-            against = (wind > 0) & (down > 0)  # a step into the wind cancels one cell of it
-            down = down - against.astype(int)
-            spot = here + open_to(down, right) * (down * width + right)
-            for gust in range(int(wind.max())):
-                spot -= width * ((wind - against > gust) & free[spot - width])
-            return spot
-
-        steps = [(way.down, way.right) for way in self.directions]
-        landing = np.stack([land(*step) for step in steps], axis=1).astype(np.uint32)
-        legal = np.stack([open_to(*step) | self.bumps for step in steps], axis=1)
-        pay = np.stack([self._pay(np.hypot(*step)) for step in steps])
-        # Turning a quarter either way stays within the straight moves, or within the diagonal ones.
-        turns = {0: 1 - self.slip, 1: self.slip / 2, 3: self.slip / 2}
-        turns = {turn: chance for turn, chance in turns.items() if chance}
-        origin, action = np.nonzero(legal)
-        taken = np.array([[way // 4 * 4 + (way + turn) % 4 for turn in turns] for way in range(8)], np.uint8)
-        ends = landing[origin[:, None], taken[action]]
-        return Model(
-            place=((spots // width - 1) * self.shape[1] + spots % width - 1).astype(np.uint32),
-            goal=cells[spots] == GOAL,
-            starts=start,
-            state_of=state_at[here][origin],
-            action=action.astype(np.uint32),
-            next_state=state_at[ends],
-            reward=pay[taken[action], cells[ends]],
-            chance=np.broadcast_to(np.array(list(turns.values()), float), ends.shape),
-            costs=self.numbers == "cost",
-            penalty=-pay[0, TRAP] if self.numbers == "cost" and TRAP in cells else 0.0,
-        )
+        return MazeBuilder(self).model()
 
 
 def check_size(height: int, width: int) -> None:

@@ -1,6 +1,6 @@
 """The one model that the learner, the solver and the results share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.uint32]
+Counts = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """States, their legal moves, and each move's outcomes.
+    """States, the actions open in each, and what may come of them.
 
-    Moves are numbered state by state, so Q is one flat vector and a missing edge has no entry.
+    A move is a pair of a state and an action. Moves are numbered state by state, so Q is one flat vector
+    and a missing edge has no entry; outcomes are numbered move by move in the same way.
     A state without moves ends the episode. Costs are held as negative rewards.
     """
 
@@ -25,11 +27,15 @@ class Model:
     starts: Indices  # equally likely; routes are shown from the first
     state_of: Indices  # per move, ascending
     action: Indices  # per move: its column in the Q-table
-    next_state: Indices  # per move and outcome
-    reward: Floats  # per move and outcome
-    chance: Floats  # per move and outcome; the first outcome is the intended one
+    first_outcome: Indices  # move m owns the outcomes from first_outcome[m] up to first_outcome[m + 1]
+    next_state: Indices  # per outcome; a move's first is the intended one
+    reward: Floats  # per outcome, the mean
+    chance: Floats  # per outcome, above 0
     costs: bool
+    reward_sd: Floats = field(default_factory=lambda: np.zeros(0))  # per outcome; empty without noise
     penalty: float = 0.0  # our own, for ending anywhere but a goal: over twice the dearest route
+    needs_goal: bool = False  # it asks for a route, so having no goal is having no answer
+    ending_copies: int = 0  # the last states, which only stand for having ended at the place of another
 
     @property
     def states(self) -> int:
@@ -44,22 +50,62 @@ class Model:
         return int(self.starts[0])
 
     @property
+    def branches(self) -> bool:
+        """Whether any move has several outcomes."""
+        return len(self.next_state) > self.moves
+
+    @property
     def stochastic(self) -> bool:
-        return self.next_state.shape[1] > 1
+        return self.branches or len(self.reward_sd) > 0
+
+    @cached_property
+    def has_goals(self) -> bool:
+        return self.needs_goal or bool(self.goal.any())
+
+    @property
+    def seeks_route(self) -> bool:
+        """Whether the aim is the cheapest way to a goal. Then γ does not count, and idling is no answer."""
+        return self.costs and self.has_goals
 
     @cached_property
     def first_move(self) -> Indices:
         """State s owns the moves from first_move[s] up to first_move[s + 1]."""
-        counts = np.bincount(self.state_of, minlength=self.states)
-        return np.concatenate([[0], np.cumsum(counts)]).astype(np.uint32)
+        return offsets(np.bincount(self.state_of, minlength=self.states))
 
     @cached_property
     def terminal(self) -> Flags:
         return self.first_move[:-1] == self.first_move[1:]
 
+    def outcomes(self, move: int) -> slice:
+        return slice(int(self.first_outcome[move]), int(self.first_outcome[move + 1]))
+
+    @cached_property
+    def move_of(self) -> Indices:
+        """Per outcome."""
+        return self.per_outcome(np.arange(self.moves, dtype=np.uint32))
+
+    @property
+    def intended(self) -> Indices:
+        """Per move: its first outcome."""
+        return self.first_outcome[:-1]
+
+    def per_outcome(self, per_move: NDArray[Any]) -> NDArray[Any]:
+        return np.repeat(per_move, np.diff(self.first_outcome)) if self.branches else per_move
+
+    def per_move(self, combine: np.ufunc, per_outcome: NDArray[Any]) -> NDArray[Any]:
+        return combine.reduceat(per_outcome, self.intended.astype(np.intp)) if self.branches else per_outcome
+
+    def expectation(self, per_outcome: NDArray[Any]) -> Floats:
+        """Per move: the mean over its outcomes."""
+        return self.per_move(np.add, self.chance * per_outcome) if self.branches else np.asarray(per_outcome, float)
+
+    def always_to(self, states: Flags) -> Flags:
+        """The moves that are sure to lead to one of some states."""
+        return self.per_move(np.logical_and, states[self.next_state])
+
     @cached_property
     def mean_reward(self) -> Floats:
-        return (self.reward * self.chance).sum(axis=1) if self.stochastic else self.reward[:, 0]
+        return self.expectation(self.reward)
 
     @cached_property
     def usual_reward(self) -> float:
@@ -70,8 +116,7 @@ class Model:
     @cached_property
     def hops(self) -> Floats:
         """The fewest moves from a start to each state; infinite where there is no way."""
-        width = self.next_state.shape[1]
-        return hops_from(self.starts, np.repeat(self.state_of, width), self.next_state.ravel(), self.states)
+        return hops_from(self.starts, self.per_outcome(self.state_of), self.next_state, self.states)
 
     @cached_property
     def reachable(self) -> Flags:
@@ -82,11 +127,11 @@ class Model:
         """How many moves away the farthest state is."""
         return int(self.hops[self.reachable].max())
 
-    def hops_to_goal(self, moves: Flags | slice = slice(None)) -> Floats:
+    def hops_to_goal(self, moves: Flags | None = None) -> Floats:
         """The fewest of some moves that may lead from each state to a goal."""
-        targets = self.next_state[moves]
-        sources = np.repeat(self.state_of[moves], targets.shape[1])
-        return hops_from(np.flatnonzero(self.goal).astype(np.uint32), targets.ravel(), sources, self.states)
+        kept = slice(None) if moves is None else self.per_outcome(moves)
+        sources, goals = self.per_outcome(self.state_of)[kept], np.flatnonzero(self.goal).astype(np.uint32)
+        return hops_from(goals, self.next_state[kept], sources, self.states)
 
     def top(self, q: Floats) -> Floats:
         """Each state's greatest entry of a per-move vector, and 0 where the episode is over."""
@@ -95,15 +140,26 @@ class Model:
         return values
 
     def backup(self, values: Floats, gamma: float) -> Floats:
-        """What each move is worth if the states it leads to are worth `values`."""
+        """Each move's value, if the states that it leads to have `values`."""
         if gamma == 0:
             return self.mean_reward.copy()
-        ahead = np.where(self.chance > 0, values[self.next_state], 0)
-        return self.mean_reward + gamma * (self.chance * ahead).sum(axis=1)
+        return self.mean_reward + gamma * self.expectation(values[self.next_state])
 
     def shown(self, value: Any) -> Any:
         """Rewards or values in the person's own units: a cost of 16 is 16."""
         return 0.0 - value if self.costs else value
+
+
+def offsets(counts: NDArray[Any]) -> Indices:
+    """Where each of some runs begins when they are laid end to end, and where the last one ends."""
+    found = np.zeros(len(counts) + 1, np.uint32)
+    np.cumsum(counts, out=found[1:], dtype=np.uint32)
+    return found
+
+
+def one_outcome_each(moves: int) -> dict[str, Any]:
+    """The fields of a model that leaves nothing to chance."""
+    return {"first_outcome": np.arange(moves + 1, dtype=np.uint32), "chance": np.broadcast_to(1.0, moves)}
 
 
 def hops_from(origins: Indices, sources: Indices, targets: Indices, states: int) -> Floats:

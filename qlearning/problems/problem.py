@@ -1,13 +1,16 @@
-"""What graphs, mazes and transition tables have in common."""
+"""What graphs, mazes and MDPs have in common."""
 
+import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
+from qlearning.problems import limits, words
+from qlearning.problems.errors import InputError, quoted
 from qlearning.problems.model import Floats, Model
 from qlearning.problems.record import Record
 
@@ -15,11 +18,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Name = str | int | tuple[int, int]
+Amount = Annotated[float, Field(ge=-limits.WEIGHT, le=limits.WEIGHT)]
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
 REWARD_GAMMA = 0.9
 WIDEST_TABLE = 200
 
 
 class Problem(Record):
+    noun: ClassVar[str]  # what a state is called
+    content: ClassVar[str]  # the field that holds its rows or edges
+
+    kind: str
     numbers: Literal["cost", "reward"] = Field(
         "cost",
         title="The numbers are",
@@ -50,6 +59,40 @@ class Problem(Record):
     def actions(self) -> Sequence[str]:
         """The names of the Q-table's columns."""
 
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """About how many moves it has, without building it."""
+
+    @property
+    def stochastic(self) -> bool:
+        """Whether anything is left to chance, without building it."""
+        return False
+
+    @property
+    def headings(self) -> Sequence[str]:
+        """The actions as they head a table."""
+        return self.actions
+
+    def key(self, state: int) -> str:
+        """A state's name as text."""
+        return str(self.name(state))
+
+    def state_named(self, name: object) -> int | None:
+        return self._states_by_key.get(str(name).strip())
+
+    @cached_property
+    def _states_by_key(self) -> dict[str, int]:
+        return {self.key(state): state for state in range(self._listed)}
+
+    def describe(self, states: Sequence[int]) -> str:
+        """A route in a few words."""
+        return words.route([self.name(state) for state in states])
+
+    def sketch(self, moves: Iterable[int]) -> str:
+        """The problem drawn as text with some moves marked, if it can be."""
+        return ""
+
     @abstractmethod
     def name(self, state: int) -> Name:
         """A state as the person knows it: a node's name, or (row, column)."""
@@ -63,12 +106,16 @@ class Problem(Record):
     def _index(self) -> "pd.Index":
         import pandas as pd
 
-        return pd.Index([self.name(state) for state in range(self.model.states)], name="state")
+        return pd.Index([self.name(state) for state in range(self._listed)], name="state")
 
     @property
     def places(self) -> int:
         """How many nodes or cells there are, whether or not each is a state."""
         return int(self.model.place.max()) + 1
+
+    @property
+    def _listed(self) -> int:
+        return self.model.states - self.model.ending_copies
 
     def move_name(self, move: int) -> str:
         return self.actions[self.model.action[move]]
@@ -76,8 +123,7 @@ class Problem(Record):
     def per_state(self, values: Floats) -> "pd.Series":
         import pandas as pd
 
-        series = pd.Series(values, index=self._index(), name="value")
-        return series[~series.index.duplicated()]
+        return pd.Series(values[: self._listed], index=self._index(), name="value")
 
     def table(self, per_move: Floats) -> "pd.DataFrame":
         """A per-move vector as states by actions, blank where there is no such move.
@@ -92,6 +138,19 @@ class Problem(Record):
                 levels=[states, self.actions], codes=[model.state_of, model.action], names=["state", "move"]
             )
             return pd.DataFrame({"Q": per_move}, index=pairs)
-        cells = np.full((model.states, len(self.actions)), np.nan)
+        cells = np.full((len(states), len(self.actions)), np.nan)
         cells[model.state_of, model.action] = per_move
         return pd.DataFrame(cells, index=states, columns=list(self.actions))
+
+
+def check_names(names: Sequence[str]) -> None:
+    if not "".join(names).isprintable() and (odd := next(filter(CONTROL.search, names), None)):
+        raise InputError(f"The name {quoted(repr(odd))} holds a line break or another control character.")
+
+
+def check_known(roles: Mapping[str, Iterable[Any]], known: Mapping[str, int], noun: str) -> None:
+    for role, names in roles.items():
+        for name in names:
+            if name not in known:
+                some = ", ".join(map(quoted, list(known)[:6])) + (", …" if len(known) > 6 else ".")
+                raise InputError(f"The {role} {quoted(name)} is not a {noun}. The {noun}s are {some}")

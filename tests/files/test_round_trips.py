@@ -154,8 +154,8 @@ def test_a_damaged_file_is_not_taken_for_a_table():
 
 
 def test_a_later_format_is_named():
-    with pytest.raises(InputError, match="version 2"):
-        load(json.dumps({"format": "qlearning", "version": 2}).encode())
+    with pytest.raises(InputError, match="version 3"):
+        load(json.dumps({"format": "qlearning", "version": 3}).encode())
 
 
 def test_what_is_too_large_for_a_link_still_fits_a_file(monkeypatch):

@@ -35,7 +35,9 @@ def test_slippery_values_agree_with_value_iteration(maze, gamma, sparse):
         return
     table = {state: {} for state in np.flatnonzero(model.reachable)}
     for move in np.flatnonzero(model.reachable[model.state_of]):
-        outcomes = zip(model.chance[move], model.next_state[move], model.reward[move], strict=True)
+        outcomes = zip(
+            *(part[model.outcomes(move)] for part in (model.chance, model.next_state, model.reward)), strict=True
+        )
         table[model.state_of[move]][move] = [(*outcome, False) for outcome in outcomes]
     assert solution.best == pytest.approx(oracles.value_iteration(table, gamma, 600)[1][model.start], abs=1e-6)
 

@@ -9,11 +9,11 @@ from qlearning.presets import PRESETS
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_world_keeps_the_contract(name):
     model = load(name).model
-    assert np.allclose(model.chance.sum(axis=1), 1)
+    assert np.allclose(model.expectation(np.ones(len(model.chance))), 1)
     assert model.next_state.max() < model.states
     assert (np.diff(model.state_of.astype(int)) >= 0).all()
     assert not model.terminal[model.start]
-    assert (model.goal & model.reachable).any()
+    assert (model.goal & model.reachable).any() == model.has_goals
 
 
 @pytest.mark.parametrize(
@@ -28,8 +28,8 @@ def test_transitions_are_gymnasiums(name, theirs, their_action):
     model, table = load(name).model, gymnasium.make(theirs).unwrapped.P
     assert model.moves == 4 * (~model.terminal).sum()
     for move in range(model.moves):
-        ends = model.next_state[move]
-        ours = sorted(zip(model.place[ends], model.reward[move], model.terminal[ends], model.chance[move], strict=True))
+        ends, pays, chances = (part[model.outcomes(move)] for part in (model.next_state, model.reward, model.chance))
+        ours = sorted(zip(model.place[ends], pays, model.terminal[ends], chances, strict=True))
         listed = table[model.place[model.state_of[move]]][their_action[model.action[move]]]
         assert np.allclose(ours, sorted((state, reward, ended, chance) for chance, state, reward, ended in listed))
 
@@ -39,7 +39,7 @@ def test_wind_is_the_books():
     for move in range(maze.model.moves):
         (row, column), way = maze.name(maze.model.state_of[move]), maze.directions[maze.model.action[move]]
         blown = row + way.down - int("0001112210"[column])
-        assert maze.name(maze.model.next_state[move, 0]) == (min(max(blown, 0), 6), min(max(column + way.right, 0), 9))
+        assert maze.name(maze.model.next_state[move]) == (min(max(blown, 0), 6), min(max(column + way.right, 0), 9))
 
 
 def test_wind_stops_at_a_wall():
