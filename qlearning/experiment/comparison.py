@@ -36,6 +36,7 @@ class Trial(NamedTuple):
     seconds: float
     optimal_from: tuple[int, int] | None  # episodes and updates
     late_return: float  # the mean over the last fifth of the episodes
+    total_reward: float
     route: Route
     returns: tuple[Floats, Floats, Floats]  # episodes, and the mean return and steps around each
     worth: tuple[Floats, Floats]  # episodes, and the greedy policy's exact worth after each
@@ -80,6 +81,7 @@ def _trial(run: Run) -> Trial:
         seconds=run.seconds,
         optimal_from=None if since is None else (int(points.episodes[since]), int(points.updates[since])),
         late_return=run.model.shown(late.sum() / len(late)) if len(late) else np.nan,
+        total_reward=run.model.shown(float(learner.returns.sum())),
         route=judge.policies.route(policies[0], tops[0]),
         returns=_thinned(learner.returns, learner.lengths),
         worth=(points.episodes.astype(float), points.worth),
@@ -190,6 +192,7 @@ class Comparison:
                     "episodes_to_optimal": episodes,
                     "updates_to_optimal": updates,
                     "late_return": float(np.mean(late)) if late else None,
+                    "total_reward": float(np.mean([trial.total_reward for trial in trials])) if trials else None,
                     "best": judge.shown(judge.truth.best),
                     "seconds": sum(trial.seconds for trial in trials),
                 }

@@ -1,0 +1,59 @@
+"""Policies that may mix their actions. Each holds π(a | s) for every move."""
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array, linalg
+
+from qlearning.planning.kernel import TIE
+from qlearning.problems.model import Flags, Floats, Indices, Model, hops_from
+
+
+def evenly(model: Model, moves: Flags) -> Floats:
+    """The policy that picks among some moves at random, and among all where a state has none of them."""
+    moves = moves | ~any_of(model, moves)[model.state_of]
+    return moves / np.bincount(model.state_of, moves, model.states)[model.state_of]
+
+
+def random_policy(model: Model) -> Floats:
+    return evenly(model, np.ones(model.moves, bool))
+
+
+def always(model: Model, moves: Indices) -> Floats:
+    """The policy that takes one given move in each state."""
+    return evenly(model, moves[model.state_of] == np.arange(model.moves))
+
+
+def any_of(model: Model, moves: Flags) -> Flags:
+    """The states that have one of some moves."""
+    return np.bincount(model.state_of[moves], minlength=model.states) > 0
+
+
+def best_moves(model: Model, q: Floats) -> Flags:
+    """The moves that are as good as any in their state, to rounding."""
+    top = model.top(q)[model.state_of]
+    return q >= top - TIE * (np.abs(top) + np.abs(model.mean_reward))
+
+
+def exact_values(model: Model, gamma: float, policy: Floats) -> Floats:
+    """The solution of V = r + γ P V, and −∞ where there is none because the policy may never end."""
+    chance = model.chance * model.per_outcome(policy)
+    taken = chance > 0
+    sources, targets = model.per_outcome(model.state_of)[taken], model.next_state[taken]
+
+    def may_come_to(states: Flags) -> Flags:
+        return np.isfinite(hops_from(np.flatnonzero(states).astype(np.uint32), targets, sources, model.states))
+
+    values, unknown = np.zeros(model.states), ~model.terminal
+    if gamma == 1:
+        if not model.seeks_route:  # going on for ever at no reward is worth 0
+            unknown = may_come_to(any_of(model, (policy > 0) & (model.mean_reward != 0)))
+        endless = may_come_to(~may_come_to(~unknown))
+        values[endless], unknown = -np.inf, unknown & ~endless
+    if unknown.any():
+        ends = (sources.astype(np.int32), targets.astype(np.int32))
+        transitions = csr_array((chance[taken], ends), (model.states,) * 2)[unknown][:, unknown]
+        rewards = np.bincount(model.state_of, policy * model.mean_reward, model.states)[unknown]
+        system = eye_array(len(rewards)) - gamma * transitions
+        # Pivoting on the diagonal keeps even a value of 1e-100 accurate.
+        factors = linalg.splu(system.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
+        values[unknown] = factors.solve(rewards)
+    return values
