@@ -9,18 +9,18 @@ from qlearning.files.sources import open_source
 
 if TYPE_CHECKING:
     from qlearning.experiment.result import Result
-    from qlearning.experiment.run import Run
+    from qlearning.experiment.trainer import Trainer
 
 
-def train(problem: Any, *, watch: "Callable[[Run], object] | None" = None, **settings: Any) -> "Result":
+def train(problem: Any, *, watch: "Callable[[Trainer], object] | None" = None, **settings: Any) -> "Result":
     """Learn a Q-table, and judge it against the exact answer. Settings left out are automatic.
 
     `problem` may be anything that `load` takes, and a preset or a link brings its own settings.
     """
     from qlearning.experiment.result import Result
-    from qlearning.experiment.run import Run
+    from qlearning.experiment.trainer import Trainer
 
-    return Result(Run(open_source(problem, **settings).experiment).finish(watch))
+    return Result(Trainer(open_source(problem, **settings).experiment).finish(watch))
 
 
 def link(result: "Result") -> str | None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from qlearning.experiment.run import Run
+from qlearning.experiment.trainer import Trainer
 from qlearning.judging.findings import Finding, Fix, describe
 from qlearning.learning.settings import ALGORITHMS, Settings
 from qlearning.problems import words
@@ -52,7 +52,7 @@ def _way_out(result: "Result") -> Fix | None:
 
 def _trial(result: "Result", **changes: Any) -> int | None:
     """The episode from which a run with other settings stays right, if a short try shows one."""
-    run = Run(result.experiment.but(**changes), result.judge, film=False)
+    run = Trainer(result.experiment.but(**changes), result.judge, film=False)
     run.advance(TRIAL_UPDATES // run.step_cost)
     points = run.checkpoints()
     since = points.since(points.learned)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from qlearning.experiment import diagnosis
-from qlearning.experiment.run import Run
+from qlearning.experiment.trainer import Trainer
 from qlearning.judging import findings
 from qlearning.judging.answer import Answer
 from qlearning.judging.findings import Finding
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Result(Answer):
     """A run as it stood at one moment. Training on does not change it."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Trainer) -> None:
         learner = run.learner
         self.checkpoints = points = run.checkpoints()
         super().__init__(run.experiment.problem, run.judge, learner.q.copy(), points.worth[-1], points.optimal[-1])
