@@ -1,7 +1,10 @@
-"""The address bar: opening the link that it holds, and keeping it up with the edits."""
+"""Where a page's work comes from: the tab's own store, and a link that was just followed.
 
-import hashlib
-import time
+The address only names what is on screen. It is read once, when a session begins, so Back and Forward move between
+pages and never change the work.
+"""
+
+import secrets
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,87 +12,91 @@ import streamlit as st
 
 from qlearning.files import documents
 from qlearning.problems import InputError
-from qlearning.ui import components, session, shell, widgets
+from qlearning.ui import components, session, shell, store, widgets
+from qlearning.ui.session import Session
 
-ECHO_SECONDS = 3
+REMEMBERED_ADDRESSES = 100
+# The work is stored as a run begins, and again if drawing the page has changed it.
+EARLY, LATE = "tab-store", "tab-store-late"
 
 
 @dataclass
-class _Address:
-    written: str = ""
-    #: When each earlier address was replaced. For a moment, the browser may still send it with a click.
-    replaced: dict[str, float] = field(default_factory=dict)
-    stored: dict[str, bool] = field(default_factory=dict)  # by name: whether the browser could keep it
+class _Tab:
+    shelf: store.Store = field(default_factory=store.Store)
+    found: dict[str, Any] | None = None  # the browser's answer, until it has been used
+    begun: bool = False
+    stored: str = ""  # the last index that was sent
+    full: bool = False
+
+    def hear(self, message: dict[str, Any]) -> None:
+        self.found = None if self.begun else message.get("found")
+        self.shelf.sent -= set(message.get("missing", ()))
+        self.full = message.get("full", self.full)
 
 
-def _address() -> _Address:
-    return st.session_state.setdefault("address", _Address())
+def _tab() -> _Tab:
+    return st.session_state.setdefault("tab", _Tab())
 
 
 def arrive(page: str) -> bool:
-    """Open the address's link if it is new, and say whether it was. A link for the other editor goes there."""
-    visitor, address = session.current(), _address()
-    acted, visitor.acted = visitor.acted, False
+    """Call first. Says whether the session has just begun, when the rest of the address is the page's to read."""
+    visitor, tab = session.current(), _tab()
     if visitor.page != page:
-        visitor.page, visitor.error = page, ""
-    token, name = st.query_params.get("x"), st.query_params.get("saved")
-    wanted = token if token is not None else name
-    echo = acted or time.monotonic() - address.replaced.get(wanted or "", -ECHO_SECONDS) < ECHO_SECONDS
-    is_new = wanted is not None and wanted != address.written and not (echo and address.written)
-    if is_new:
-        if token is None:
-            token = _fetch(wanted or "")
-        address.written = wanted or ""
-        try:
-            if not token and name:
-                raise InputError("This address points to work that is stored in another browser. Ask for its file.")
-            visitor.open(documents.unpack(token, documents.PACKED_BYTES if name else documents.LINK_BYTES))
-        except InputError as error:
-            visitor.error = str(error)
-        else:
-            if page in visitor.workspaces and page != visitor.kind:
-                st.switch_page(shell.script(visitor.kind))
+        visitor.page, visitor.error, visitor.dialog = page, "", None
+        visitor.addresses = [*visitor.addresses, ""][-REMEMBERED_ADDRESSES:]
+    if begins := not tab.begun:
+        if tab.found is None:
+            _exchange(EARLY, {"ask": secrets.token_hex(8), "saved": st.query_params.get("saved")})
+            widgets.verdict("Opening…")
+            st.stop()
+        found, tab.found, tab.begun = tab.found, None, True
+        if _begin(visitor, found) and page in visitor.workspaces and page != visitor.kind:
+            st.switch_page(shell.script(visitor.kind))
     if page in visitor.workspaces:
         visitor.kind = page
-    return is_new
+    _save(EARLY)  # before anything shows an edit as done
+    if tab.full:
+        widgets.note("This browser is not keeping your work. Download it before you leave or reload.", "error")
+    return begins
 
 
-def _fetch(name: str) -> str:
-    """What the browser has stored under a name. The page waits until it has answered."""
-    answers = st.session_state.pop("fetched", {})
+def _begin(visitor: Session, found: dict[str, Any]) -> bool:
+    """Restore the tab's work, and open the address's link on top of it. Says whether there was one."""
+    parts, name = found["parts"], st.query_params.get("saved")
+    token = st.query_params.get("x", parts.get(name))
+    try:
+        if found["index"]:
+            store.restore(visitor, found["index"], parts)
+            visitor.addresses.append("")
+        address = name if token is None else store.name_of(token)
+        if address is None or (address in visitor.addresses and not found["followed"]):
+            return False
+        if token is None:
+            raise InputError("This address points to work that is stored in another browser. Ask for its file.")
+        visitor.open(documents.unpack(token, documents.LINK_BYTES if name is None else documents.PACKED_BYTES))
+    except InputError as error:
+        visitor.error = str(error)
+        return False
+    return True
 
-    def receive(message: dict[str, Any]) -> None:
-        st.session_state["fetched"] = {message.get("name"): str(message.get("answer"))}
-        session.current().acted = False
 
-    if name not in answers:
-        widgets.verdict("Opening your work…")
-        components.storage(name, None, receive)
-        st.stop()
-    return answers[name]
+def _exchange(key: str, data: dict[str, Any]) -> None:
+    components.mount("tab", key, data | {"speaks": key == EARLY}, said=_tab().hear)
+
+
+def _save(key: str) -> None:
+    tab = _tab()
+    packed = tab.shelf.pack(session.current())
+    if key == EARLY or packed["index"] != tab.stored:
+        tab.stored = packed["index"]
+        _exchange(key, packed)
 
 
 def follow(token: str, **extra: str) -> None:
-    """Put the work in the address, or if it is too large, in the browser's storage under a name."""
-    address = _address()
-    if documents.fits_link(token):
-        query = {"x": token}
-    else:
-        name = hashlib.sha256(token.encode()).hexdigest()[:16]
-        query = {"saved": name}
-        if name not in address.stored:
-            components.storage(name, token, lambda said: _note_stored(address, said))
-            return  # the address changes once a reload would find it there
-        if not address.stored[name]:
-            widgets.note("This browser cannot store work this large. Download it before you leave.", "error")
-    (latest,) = query.values()
-    if latest != address.written:
-        now = time.monotonic()
-        recent = {old: then for old, then in address.replaced.items() if now - then < ECHO_SECONDS}
-        address.replaced, address.written = recent | {address.written: now}, latest
+    """Put the work in the address, or if it is too large, the name under which the browser holds it."""
+    visitor = session.current()
+    query = {"x": token} if documents.fits_link(token) else {"saved": store.name_of(visitor.workspace.draft.token)}
+    visitor.addresses[-1] = query.get("saved") or store.name_of(token)
+    _save(LATE)
     if st.query_params.to_dict() != query | extra:
         st.query_params.from_dict(query | extra)
-
-
-def _note_stored(address: _Address, said: dict[str, Any]) -> None:
-    address.stored = dict(list(address.stored.items())[-5:]) | {str(said.get("name")): said.get("answer") == "stored"}

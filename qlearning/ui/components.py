@@ -16,13 +16,13 @@ def _source(*patterns: str) -> str:
 
 
 @st.cache_resource(show_spinner=False)
-def _component(name: str) -> Any:
-    """web/NAME.js with NAME.css and NAME.html, after the shared scripts and all that is in the folder web/NAME."""
+def _component(name: str, folder: str) -> Any:
+    """web/NAME.js with NAME.css and NAME.html, after the shared scripts and all that is in web/FOLDER."""
     return st.components.v2.component(
         name,
         html=_source(f"{name}.html") or None,
-        css=_source(f"{name}.css", f"{name}/*.css") or None,
-        js=_source("drawing.js", "edits.js", f"{name}/*.js", f"{name}.js"),
+        css=_source("controls.css", f"{name}.css", f"{folder}/*.css"),
+        js=_source("drawing.js", "edits.js", f"{folder}/*.js", f"{name}.js"),
     )
 
 
@@ -31,6 +31,7 @@ def mount(
     key: str,
     data: dict[str, Any],
     edits: Callable[[Edit], object] | None = None,
+    folder: str | None = None,
     **handlers: Callable[[Any], object],
 ) -> None:
     """`edits` gets each edit exactly once. The other handlers get messages that a rerun may drop."""
@@ -47,17 +48,14 @@ def mount(
         channel = session.current().channel
         channel.editors[key], handlers["edits"] = edits, channel.receive
         data = data | {"receipt": channel.receipt(key)}
-    _component(name)(key=key, data=data, **{f"on_{event}_change": listener(event) for event in handlers})
+    _component(name, folder or name)(
+        key=key, data=data, **{f"on_{event}_change": listener(event) for event in handlers}
+    )
 
 
-def board(key: str, scene: dict[str, Any], **handlers: Callable[[Any], object]) -> None:
+def board(key: str, scene: dict[str, Any], **handlers: Any) -> None:
     mount("board", f"{key}-{scene['kind']}-board", scene, **handlers)
 
 
 def link(query: str) -> None:
     mount("link", "link", {"query": query})
-
-
-def storage(name: str, token: str | None, answer: Callable[[Any], object]) -> None:
-    """Store a token under a name, or without one, fetch what is stored."""
-    mount("storage", "storage", {"name": name, "token": token}, answer=answer)

@@ -31,7 +31,7 @@ def show() -> None:
             with curves if curves.open else table:
                 results.curves(workspace, status.result, 460) if curves.open else results.q_table(status.result)
             results.work_done(workspace, status.result)
-    if workspace.open_stroke is None:  # one entry in the browser's history for each stroke
+    if workspace.open_stroke is None:  # browsers limit how often an address may change
         address.follow(workspace.draft.token)
     workspace.open_stroke = None  # only the board's next message can say that it goes on
     status.finish()

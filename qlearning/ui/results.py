@@ -10,7 +10,7 @@ import streamlit as st
 from qlearning.figures import scene, table
 from qlearning.learning.settings import ALGORITHMS
 from qlearning.problems import words
-from qlearning.ui import components, learner_menu, training, widgets
+from qlearning.ui import components, learner_menu, session, training, widgets
 from qlearning.ui.channel import Edit
 from qlearning.ui.session import Workspace
 
@@ -84,7 +84,7 @@ class Status:
         from qlearning import compiling
         from qlearning.experiment import run  # noqa: F401
 
-        if self.training.wanted:
+        if self.training.wanted and not session.current().dialog:  # a dialog could not answer meanwhile
             self.training.go_on(self._report)
             st.rerun()
         if self._cold:
@@ -127,10 +127,15 @@ def board(workspace: Workspace, result: "Result | None", extra: dict[str, Any] |
 
 
 def editor(
-    workspace: Workspace, result: "Result | None", tool: str, apply: Callable[[Edit], object], **extra: Any
+    workspace: Workspace, result: "Result | None", tool: str | None, apply: Callable[[Edit], object], **extra: Any
 ) -> None:
     """The board with Undo and Redo, and the tool whose edits go to `apply`."""
-    extra |= {"tools": [tool], "editable": True, "can_undo": bool(workspace.past), "can_redo": bool(workspace.future)}
+    extra |= {
+        "tools": [tool] if tool else [],
+        "editable": True,
+        "can_undo": bool(workspace.past),
+        "can_redo": bool(workspace.future),
+    }
     board(workspace, result, extra, edits=workspace.undoable(apply))
 
 

@@ -40,6 +40,12 @@ class Draft:
         self.experiment, self.example, self.training = experiment, example, Training(experiment)
         self.typed = typed  # what was typed, as a JSON value, where the problem cannot hold it
 
+    @classmethod
+    def at(cls, moment: Moment) -> "Draft":
+        draft = cls(documents.unpack(moment.token, documents.PACKED_BYTES).experiment, moment.example, moment.typed)
+        draft.token = moment.token
+        return draft
+
     @property
     def moment(self) -> Moment:
         return Moment(self.token, self.example, self.typed)
@@ -65,6 +71,7 @@ class Workspace:
         self.chart: Any = None
         self.open_stroke: object = None
         self._gesture: object = None
+        self._trained: Draft | None = None  # the last one that took long to train, which Undo brings back trained
 
     @property
     def experiment(self) -> Experiment:
@@ -87,7 +94,7 @@ class Workspace:
             ):
                 del self.past[0]
         self.future.clear()
-        self.draft, self._gesture = Draft(experiment, example, typed), gesture
+        self._leave_for(Draft(experiment, example, typed), gesture)
         if same:
             self.draft.training = before.training
 
@@ -111,9 +118,13 @@ class Workspace:
     def _travel(self, source: list[Moment], target: list[Moment]) -> None:
         if source:
             target.append(self.draft.moment)
-            token, example, typed = source.pop()
-            self.draft = Draft(documents.unpack(token, documents.PACKED_BYTES).experiment, example, typed)
-            self.draft.token, self._gesture = token, None
+            moment, trained = source.pop(), self._trained
+            self._leave_for(trained if trained and trained.moment == moment else Draft.at(moment))
+
+    def _leave_for(self, draft: Draft, gesture: object = None) -> None:
+        if self.draft.training.took_long:
+            self._trained, self.draft.training.wanted = self.draft, False
+        self.draft, self._gesture = draft, gesture
 
 
 @dataclass
@@ -124,7 +135,8 @@ class Session:
     error: str = ""
     kept: dict[str, Any] = field(default_factory=dict)  # like a workspace's, for what belongs to no problem
     channel: Channel = field(default_factory=Channel)
-    acted: bool = False  # whether this rerun comes from one of our controls
+    addresses: list[str] = field(default_factory=list)  # digests of those that this tab has left in its history
+    dialog: Callable[[], None] | None = None  # the one that is open
 
     @property
     def workspace(self) -> Workspace:
@@ -135,7 +147,7 @@ class Session:
         problem = document.experiment.problem
         if problem.kind not in self.workspaces:
             raise InputError(NOT_EDITABLE)
-        self.kind = problem.kind
+        self.kind, self.dialog = problem.kind, None
         example = example or next((n for n, p in PRESETS.items() if p.experiment.problem == problem), None)
         self.workspace.replace(document.experiment, example)
         self.workspace.timeline = False

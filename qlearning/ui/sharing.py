@@ -45,7 +45,7 @@ def download_menu(workspace: Workspace) -> None:
         from qlearning.files import exports
 
         experiment, result = workspace.experiment, workspace.draft.training.result()
-        name = "maze.txt" if isinstance(experiment.problem, Maze) else "graph.csv"
+        name = "maze.txt" if isinstance(experiment.problem, Maze) else f"{experiment.problem.kind}.csv"
         download(
             "Problem",
             name,

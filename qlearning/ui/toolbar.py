@@ -21,6 +21,8 @@ def for_editor(workspace: Workspace, own_menus: Callable[[Workspace], None]) -> 
         sharing.download_menu(workspace)
         sharing.share_menu(Document(workspace.experiment))
         gallery.classic_comparison(workspace)
+    if dialog := session.current().dialog:
+        dialog()
 
 
 def problem_switch() -> None:

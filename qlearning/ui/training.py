@@ -60,6 +60,11 @@ class Training:
         return self._run is not None and self._run.finished
 
     @property
+    def took_long(self) -> bool:
+        run = self._run
+        return run is not None and (run.seconds > QUICK_SECONDS or not is_small(self.experiment.problem))
+
+    @property
     def spent(self) -> bool:
         run = self._run
         if run is None or run.finished:

@@ -16,7 +16,7 @@ def action(act: Callable[..., object], *arguments: Any, **named: Any) -> Callabl
 
     def callback() -> None:
         visitor = session.current()
-        visitor.acted, visitor.error = True, ""
+        visitor.error = ""
         try:
             act(*arguments, **named)
         except InputError as error:
@@ -69,6 +69,17 @@ def field(record: Record, name: str, change: Callable[..., object], prefix: str,
 def menu(label: str, icon: str, key: str, **style: Any) -> Any:
     """A popover whose `open` says whether it is worth filling."""
     return st.popover(label, icon=f":material/{icon}:", key=key, on_change=action(lambda: None), **style)
+
+
+def dialog(title: str) -> Callable[[Callable[[], None]], Callable[[], None]]:
+    """Like `st.dialog`, but it stays open through reruns, until it is dismissed or opens a problem."""
+
+    def decorate(fill: Callable[[], None]) -> Callable[[], None]:
+        close = action(lambda: setattr(session.current(), "dialog", None))
+        shown = st.dialog(title, width="large", on_dismiss=close)(fill)
+        return lambda: setattr(session.current(), "dialog", shown)
+
+    return decorate
 
 
 # Markdown would act on what people type, even when escaped, so their text goes in as HTML.

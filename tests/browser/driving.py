@@ -141,6 +141,23 @@ class Visitor:
         expect(self.page).to_have_title(f"{page} · qlearning")
         self.settle()
 
+    def reload(self):
+        self.page.reload()
+        expect(self.verdict).not_to_contain_text("Opening")
+        self.settle()
+        return self
+
+    def restart(self, server):
+        """The browser's complaints about the lost connection are expected."""
+        heard = len(self.complaints)
+        server.stop()
+        expect(self.page.locator('[data-test-connection-state="CONNECTED"]')).to_have_count(0)
+        requests = self.wire.requests
+        server.start()
+        self.wire.wait_until(lambda: self.wire.requests >= requests + 2)  # a greeting, and the stored work
+        self.settle()
+        del self.complaints[heard:]
+
     def close_menu(self):
         self.page.keyboard.press("Escape")
         expect(self.page.get_by_test_id("stPopoverBody")).to_have_count(0)
@@ -189,6 +206,27 @@ class Visitor:
         for point in points[1:]:
             self.page.mouse.move(*point)
         self.page.mouse.up()
+
+    def touch(self, *fingers, hold=False):
+        """Each finger comes down on its first cell, one after the other. Then all slide to their last."""
+        screen = self.page.context.new_cdp_session(self.page)
+        self.canvas.scroll_into_view_if_needed()
+        paths, clock = [(self.point(*cells[0]), self.point(*cells[-1])) for cells in fingers], time.time()
+
+        def send(kind, paths, along=0):
+            points = [
+                {"id": finger, "x": x + (to_x - x) * along, "y": y + (to_y - y) * along}
+                for finger, ((x, y), (to_x, to_y)) in enumerate(paths)
+            ]
+            moment = clock + along / 20 + 0.4 * (hold and kind != "touchStart")  # however slow the machine is
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": moment})
+
+        for down in range(len(paths)):
+            send("touchStart", paths[: down + 1])
+        for step in range(1, 9):
+            send("touchMove", paths, step / 8)
+        send("touchEnd", [], 1)
+        screen.detach()
 
     def route(self):
         return [int(place) for place in self.canvas.get_attribute("data-route").split(",") if place]

@@ -9,7 +9,7 @@ HOLD_SCRIPTS = """
 window.held = new Promise((resolve) => { window.release = resolve; });
 window.Blob = class extends Blob {
   constructor(parts, options) {
-    super(options?.type === "text/javascript" ? ["await window.held;", ...parts] : parts, options);
+    super(String(parts).includes("class Board") ? ["await window.held;", ...parts] : parts, options);
   }
 };
 """
@@ -21,7 +21,7 @@ def slow(visit, server):
     visitor = visit(None)
     visitor.page.add_init_script(HOLD_SCRIPTS)
     visitor.open(server.url)
-    expect(visitor.page.get_by_test_id("stBidiComponentIsolated")).to_have_count(1)
+    expect(visitor.page.get_by_test_id("stBidiComponentIsolated")).not_to_have_count(0)
     expect(visitor.canvas).to_have_count(0)
     return visitor
 

@@ -21,7 +21,13 @@ class Board {
     if (this.picture.zoomAt) this.addZoom();
     this.top.addEventListener("pointermove", (event) => this.hover(event));
     this.top.addEventListener("pointerdown", (event) => this.hover(event));
-    this.top.onpointerleave = () => { this.tip.hidden = true; };
+    this.top.onpointerleave = (event) => { if (event.pointerType !== "touch") this.tip.hidden = true; };
+    this.top.addEventListener("pointercancel", () => { this.tip.hidden = true; });
+    // The press that closes a menu does nothing else.
+    window.addEventListener("pointerdown", (this.guard = (event) => {
+      if (event.composedPath().includes(this.top) && document.querySelector('[data-testid="stPopoverBody"]')) event.closesMenu = true;
+    }), true);
+    this.stage.addEventListener("pointerdown", (event) => event.closesMenu && event.stopPropagation(), true);
     parent.append(this.root);
     this.watcher = new ResizeObserver(() => this.invalidate());
     this.watcher.observe(this.stage);
@@ -115,6 +121,7 @@ class Board {
 
   queue(edit) {
     this.invalidate();
+    if (this.undo) this.undo.disabled = this.redo.disabled = false;  // only Python can tell, and the next click may come first
     return this.edits.queue(edit);
   }
 
@@ -247,6 +254,7 @@ class Board {
 
   close() {
     this.edits?.close();
+    window.removeEventListener("pointerdown", this.guard, true);
     for (const tool of this.tools) tool.close?.();
     this.watcher.disconnect();
     this.curveCursor?.remove();

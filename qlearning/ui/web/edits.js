@@ -1,7 +1,26 @@
 // Edits are numbered, and sent again until Python has acknowledged them, because Streamlit drops messages that
 // arrive during a rerun. All editors in a tab share one queue, so edits apply in the order in which they were made.
 
-const outbox = (window.qlearningOutbox ??= { client: Math.random().toString(36).slice(2), count: 0, sent: 0, edits: [] });
+const OUTBOX = "qlearning.outbox";
+
+/** A reload takes up the edits that were still on their way. */
+function unsent() {
+  try {
+    return JSON.parse(sessionStorage.getItem(OUTBOX));
+  } catch {
+    return null;  // the page itself says when the browser keeps nothing
+  }
+}
+
+const outbox = (window.qlearningOutbox ??= { client: Math.random().toString(36).slice(2), count: 0, edits: [], ...unsent(), sent: 0, sentAt: -Infinity });
+
+function setOutbox(edits) {
+  outbox.edits = edits;
+  document.documentElement.toggleAttribute("data-edits-waiting", edits.length > 0);
+  try {
+    sessionStorage.setItem(OUTBOX, JSON.stringify({ client: outbox.client, count: outbox.count, edits }));
+  } catch { /* likewise */ }
+}
 
 class Edits {
   constructor() {
@@ -20,7 +39,7 @@ class Edits {
     Object.assign(this, { trigger, to: receipt.to, refused: receipt.refused });
     const waits = (edit) => receipt.client !== outbox.client || edit.number > receipt.applied;
     this.pending = (this.pending ?? outbox.edits.filter((edit) => edit.to === this.to)).filter(waits);
-    outbox.edits = outbox.edits.filter(waits);
+    setOutbox(outbox.edits.filter(waits));
     if (outbox.edits[0]?.number > outbox.sent) this.send();
     if (outbox.edits.length) return;
     outbox.leaving?.click();
@@ -29,14 +48,14 @@ class Edits {
 
   /** Returns the edit's number, by which `refused` names it. */
   queue(edit) {
-    outbox.edits.push({ ...edit, to: this.to, number: ++outbox.count });
+    setOutbox([...outbox.edits, { ...edit, to: this.to, number: ++outbox.count }]);
     this.pending.push(outbox.edits.at(-1));
     this.send();
     return outbox.count;
   }
 
   send() {
-    if (!outbox.edits.length) return;
+    if (!outbox.edits.length || document.querySelector(".stApp").dataset.testConnectionState !== "CONNECTED") return;
     Object.assign(outbox, { sent: outbox.count, sentAt: performance.now() });
     this.trigger("edits", { client: outbox.client, edits: outbox.edits, at: outbox.sentAt });
   }

@@ -1,18 +1,23 @@
 // Pointer and keyboard input on a maze. An edit shows at once, before Python has answered.
 
+const HOLD = 250;  // milliseconds for which a finger rests to paint up or down, where it would otherwise scroll
+
 class Brush {
   constructor(board) {
     Object.assign(this, { board, tool: "#", strokes: 0, pointers: new Map(), cursor: null });
     const canvas = board.top;
     canvas.onpointerdown = (event) => this.press(event);
     canvas.addEventListener("pointermove", (event) => this.move(event));
-    canvas.onpointerup = canvas.onpointercancel = (event) => this.release(event);
+    canvas.onpointerup = (event) => this.release(event);
+    canvas.onpointercancel = (event) => { this.abandon(); this.release(event); };  // the page scrolls instead
+    canvas.addEventListener("touchmove", (event) => event.cancelable && this.grips(event) && event.preventDefault(), { passive: false });
+    canvas.oncontextmenu = (event) => this.stroke?.touch && event.preventDefault();
     canvas.onkeydown = (event) => this.key(event);
     canvas.onblur = () => { this.cursor = null; board.invalidate(); };
     canvas.tabIndex = 0;
-    Object.assign(canvas.style, { touchAction: "none", cursor: "crosshair" });
+    Object.assign(canvas.style, { touchAction: "pan-y", cursor: "crosshair" });
     const { ".": floor, ...kinds } = board.scene.names;
-    this.controls = Object.entries({ ...kinds, ".": "eraser", pan: "pan" }).map(([tool, name]) => {
+    this.controls = Object.entries({ ...kinds, ".": "eraser", pan: "look" }).map(([tool, name]) => {
       const label = name[0].toUpperCase() + name.slice(1);
       const button = element("button", { value: tool, onclick: () => { this.tool = tool; board.invalidate(); } }, label);
       if (board.scene.palette.light[name]) button.prepend(element("span", { className: "swatch" }));
@@ -22,11 +27,10 @@ class Brush {
   }
 
   draw(pen) {
-    const { scene, colours, zoom } = this.board;
+    const { scene, colours } = this.board;
     for (const button of this.controls) {
       button.ariaPressed = button.value === this.tool;
       button.querySelector(".swatch")?.style.setProperty("background", colours[scene.names[button.value]]);
-      button.hidden = button.value === "pan" && zoom.hidden && this.tool !== "pan";
     }
     if (this.cursor === null) return;
     const side = Math.max(this.maze.size - 3, 8);
@@ -66,11 +70,25 @@ class Brush {
 
   queue(edit) { this.board.queue({ ...edit, shape: this.maze.scene.shape }); }
 
-  /** Hand over what the stroke has covered so far, so that the picture follows the brush. */
+  /** Hand over what the stroke has covered so far, so that the picture follows the brush. A finger's stroke waits,
+   * because it may yet turn out to be a pinch or a swipe. */
   flush(done) {
     const { stroke } = this;
-    if (!stroke?.cells || stroke.tool === "drag" || (!done && (!stroke.cells.length || !this.board.scene.live))) return;
+    if (!stroke?.cells || stroke.tool === "drag" || (!done && (!stroke.cells.length || stroke.touch || !this.board.scene.live))) return;
     this.queue({ tool: stroke.tool, cells: stroke.cells.splice(0), stroke: stroke.id, done });
+  }
+
+  /** Whether a touch is ours, and not the page's to scroll with. */
+  grips(event) {
+    const { stroke } = this;
+    if (!stroke || event.touches.length > 1) return Boolean(stroke);
+    if (!stroke.touch) return stroke.tool === "drag" || this.maze.zoom > 1;
+    return (stroke.held ??= event.timeStamp - stroke.began > HOLD);
+  }
+
+  abandon() {
+    this.stroke = {};
+    this.board.reload();
   }
 
   press(event) {
@@ -78,18 +96,13 @@ class Brush {
     this.board.top.setPointerCapture(event.pointerId);
     this.pointers.set(event.pointerId, point);
     if (this.pointers.size > 1) {  // a pinch: the first finger's dot was not meant
-      if (this.stroke?.latest !== undefined) {
-        this.stroke.cells.length = 0;
-        this.flush(true);
-      }
-      this.stroke = {};
-      this.board.reload();
+      this.abandon();
     } else if (event.button || this.tool === "pan") {
       this.stroke = {};
     } else if (cell !== null && "SG".includes(this.maze.glyph(cell)) && !(this.tool === "." && this.maze.glyph(cell) === "G")) {
       this.stroke = { tool: "drag", cells: [cell] };
     } else {
-      this.stroke = { tool: this.tool, cells: [], id: ++this.strokes, last: this.maze.spot(...point) };
+      this.stroke = { touch: event.pointerType === "touch", began: event.timeStamp, tool: this.tool, cells: [], id: ++this.strokes, last: this.maze.spot(...point) };
       this.extend(this.stroke.last);
     }
   }

@@ -1,0 +1,77 @@
+// Keeps a tab's work through reloads and restarts. The index and small parts go in the tab's own storage, at once.
+// Large parts go in the browser's database.
+
+const [INDEX, PART] = ["qlearning.index", "qlearning.part."];
+const SMALL = 2000, KEPT = 1000;
+const settled = (request) => new Promise((resolve, reject) => {
+  request.onsuccess = request.oncomplete = () => resolve(request.result);
+  request.onerror = request.onabort = () => reject(request.error);
+});
+
+async function shelf() {
+  if (!tab.database) {
+    const opening = indexedDB.open("qlearning", 1);
+    opening.onupgradeneeded = () => opening.result.createObjectStore("saved", { keyPath: "name" }).createIndex("time", "time");
+    tab.database = await settled(opening);
+  }
+  return tab.database.transaction("saved", "readwrite").objectStore("saved");
+}
+
+async function find(saved) {
+  const { index = null, names = [] } = JSON.parse(sessionStorage.getItem(INDEX)) ?? {}, parts = {};
+  for (const name of saved ? [...names, saved] : names) {
+    const text = sessionStorage.getItem(PART + name) ?? (await settled((await shelf()).get(name)))?.token;
+    if (text !== undefined) parts[name] = text;
+  }
+  return { index, parts };
+}
+
+/** Returns the names of the parts that never came. The old index stays until they have. */
+async function keep({ index, names, parts }) {
+  for (const [name, text] of Object.entries(parts)) {
+    if (text.length <= SMALL) {
+      sessionStorage.setItem(PART + name, text);
+    } else {
+      const store = await shelf();
+      store.put({ name, token: text, time: Date.now() });
+      const byAge = await settled(store.index("time").getAllKeys());
+      for (const old of byAge.slice(0, -KEPT)) if (!names.includes(old)) store.delete(old);
+      await settled(store.transaction);
+    }
+    tab.held.add(name);
+  }
+  const missing = names.filter((name) => !tab.held.has(name));
+  if (missing.length) return missing;
+  sessionStorage.setItem(INDEX, JSON.stringify({ index, names }));
+  tab.held = new Set(names);
+  for (const key of Object.keys(sessionStorage)) if (key.startsWith(PART) && !tab.held.has(key.slice(PART.length))) sessionStorage.removeItem(key);
+  return [];
+}
+
+function begin() {
+  // Streamlit makes an entry in the history for every new query. Only a change of page should.
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, url) => (new URL(url, location).pathname === location.pathname ? history.replaceState(state, title, url) : push(state, title, url));
+  // A restarted server knows nothing until it is spoken to, and would lose the click that did so.
+  const app = document.querySelector(".stApp");
+  new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && tab.say({}))
+    .observe(app, { attributeFilter: ["data-test-connection-state"] });
+  return { held: new Set(), turn: Promise.resolve(), full: false, followed: performance.getEntriesByType("navigation")[0]?.type === "navigate" };
+}
+
+const tab = (window.qlearningTab ??= begin());
+
+async function exchange(data) {
+  if (data.ask) return tab.say({ found: { ...await find(data.saved).catch(() => ({ index: null, parts: {} })), followed: tab.followed } });
+  tab.followed = false;
+  clearTimeout(tab.asking);
+  const missing = await keep(data).catch(() => null), full = missing === null;
+  if (full !== tab.full) tab.say({ full: (tab.full = full) });
+  // A rerun that was overtaken never sent its parts. Asking at once could overtake an edit in turn.
+  if (missing?.length) tab.asking = setTimeout(() => tab.say({ missing }), 300);
+}
+
+export default function ({ data, setTriggerValue }) {
+  if (data.speaks) tab.say = (message) => setTriggerValue("said", { ...message, at: performance.now() });
+  tab.turn = tab.turn.then(() => exchange(data));
+}
