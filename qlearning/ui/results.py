@@ -16,7 +16,7 @@ from qlearning.ui.session import Workspace
 
 if TYPE_CHECKING:
     from qlearning.experiment.result import Result
-    from qlearning.experiment.run import Run
+    from qlearning.experiment.trainer import Trainer
 
 # Seconds for the verdict and route to go out alone. Otherwise they wait in the browser behind the slower chart.
 HEAD_START = 0.02
@@ -44,7 +44,7 @@ class Status:
         self.workspace, self.training, self.unfinished = workspace, workspace.draft.training, unfinished
         self._row = st.container(horizontal=True, vertical_alignment="center")
         # A server's first page is drawn before Numba is imported.
-        self._cold = "qlearning.learning.kernel" not in sys.modules
+        self._cold = "qlearning.experiment.trainer" not in sys.modules
         if not self._cold:
             self.training.quickly(self._compiling)
         self.result = None if unfinished else self.training.result()
@@ -82,7 +82,7 @@ class Status:
     def finish(self) -> None:
         """With the page drawn, do the work that takes a while."""
         from qlearning import compiling
-        from qlearning.experiment import run  # noqa: F401
+        from qlearning.experiment import trainer  # noqa: F401
 
         if self.training.wanted and not session.current().dialog:  # a dialog could not answer meanwhile
             self.training.go_on(self._report)
@@ -91,7 +91,7 @@ class Status:
             st.rerun()
         compiling.compile_in_background()
 
-    def _report(self, run: "Run") -> None:
+    def _report(self, run: "Trainer") -> None:
         self._bar.progress(
             run.progress, f"{words.count(run.updates, 'update')}, episode {run.learner.episodes:,}", width=260
         )

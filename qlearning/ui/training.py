@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from qlearning.experiment.spec import Experiment
 from qlearning.machine import usable_cores
-from qlearning.problems import Graph, Maze, Problem
+from qlearning.problems import Problem
 
 if TYPE_CHECKING:
     from qlearning.experiment.result import Result
-    from qlearning.experiment.run import Run
+    from qlearning.experiment.trainer import Trainer
 
 Derived = TypeVar("Derived")
 
@@ -33,16 +33,8 @@ _large: list["weakref.ref[Training]"] = []
 _large_lock = threading.Lock()
 
 
-def size(problem: Problem) -> int:
-    """About how many moves a problem has, without building it."""
-    if isinstance(problem, Maze):
-        return problem.grid.size * len(problem.directions)
-    assert isinstance(problem, Graph)
-    return len(problem.edges) * (1 + problem.undirected)
-
-
 def is_small(problem: Problem) -> bool:
-    return size(problem) <= (QUICK_SLIPPERY_MOVES if getattr(problem, "slip", 0) else QUICK_MOVES)
+    return problem.size <= (QUICK_SLIPPERY_MOVES if problem.stochastic else QUICK_MOVES)
 
 
 class Training:
@@ -52,7 +44,7 @@ class Training:
         self.experiment = experiment
         self.wanted = False  # Train or Continue was pressed, and Stop was not
         self._lock = threading.RLock()
-        self._run: Run | None = None
+        self._run: Trainer | None = None
         self._derived: dict[str, Any] = {}
 
     @property
@@ -74,33 +66,28 @@ class Training:
     def quickly(self, waiting: Callable[[], AbstractContextManager[Any]]) -> None:
         """Train a small problem for a moment. A tiny one need not even wait for the compiler."""
         from qlearning import compiling
+        from qlearning.experiment.trainer import is_compiled
 
         with self._lock:
             problem = self.experiment.problem
             if self._run is not None or not is_small(problem):
                 return
-            if size(problem) <= INTERPRETED_MOVES and not getattr(problem, "slip", 0):
+            if problem.size <= INTERPRETED_MOVES and not problem.stochastic:
                 with compiling.without_waiting():
                     self._advance_for(QUICK_SECONDS / 2)
                     if self.finished and (result := self.result()) and result.verdict == "optimal":
                         _ = result.findings, result.route
                         return
-            with nullcontext() if all(kernel.ready for kernel in self._kernels()) else waiting():
+            with nullcontext() if is_compiled(self.experiment.settings.algorithm) else waiting():
                 self._advance_for(QUICK_SECONDS)
 
-    def _kernels(self) -> list[Any]:
-        from qlearning.learning import kernel as learning
-        from qlearning.planning import kernel as judging
-
-        return [learning.LOOPS[self.experiment.settings.algorithm], judging.read, judging.evaluate, judging.improve]
-
-    def _advance_for(self, seconds: float) -> "Run":
-        from qlearning.experiment.run import Run
+    def _advance_for(self, seconds: float) -> "Trainer":
+        from qlearning.experiment.trainer import Trainer
 
         if self._run is None:
             # A large model belongs to this run alone, so that dropping the run frees it.
             problem = self.experiment.problem
-            self._run = Run(
+            self._run = Trainer(
                 self.experiment if is_small(problem) else Experiment(problem.but(), self.experiment.settings)
             )
         run, deadline = self._run, None
@@ -110,7 +97,7 @@ class Training:
             deadline = deadline or time.perf_counter() + seconds  # the first chunk may have had to compile
         return run
 
-    def go_on(self, report: Callable[["Run"], object]) -> None:
+    def go_on(self, report: Callable[["Trainer"], object]) -> None:
         """Train until done. `report` is where Streamlit interrupts, if the visitor does anything else."""
         self._make_room()
         while self.wanted and not (self.finished or self.spent):
@@ -125,7 +112,7 @@ class Training:
             held = [training for ref in _large if (training := ref()) and training is not self]
             held += [] if is_small(self.experiment.problem) else [self]
             for training in list(held):
-                if sum(size(each.experiment.problem) for each in held) > HELD_MOVES and not training.wanted:
+                if sum(each.experiment.problem.size for each in held) > HELD_MOVES and not training.wanted:
                     with training._lock:
                         training._run, training._derived = None, {}
                     held.remove(training)
