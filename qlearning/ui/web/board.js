@@ -101,8 +101,7 @@ class Board {
     if (scene.frames && !this.scene.frames) this.playing = true;
     this.edits?.acknowledge(scene, trigger);
     Object.assign(this, { scene, trigger, route });
-    const [red, green, blue] = getComputedStyle(this.root).color.match(/[\d.]+/g).map(Number);
-    this.colours = scene.palette[red + green + blue > 384 ? "dark" : "light"];
+    this.colours = themed(scene.palette, getComputedStyle(this.root).color);
     this.stage.style.setProperty("--shape", scene.shape ? scene.shape[1] / scene.shape[0] : 1.05);
     this.stage.style.setProperty("--height", scene.height ? `${scene.height}px` : null);
     this.top.ariaLabel = this.tools.find((tool) => tool.label)?.label ?? `The ${scene.kind} and its route`;

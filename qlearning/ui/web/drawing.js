@@ -21,6 +21,12 @@ function unpacked(text, Type = Uint8Array) {
   return new Type(bytes.buffer);
 }
 
+/** The half of a palette that goes with text of this colour. */
+function themed(palette, textColour) {
+  const [red, green, blue] = textColour.match(/[\d.]+/g).map(Number);
+  return palette[red + green + blue > 384 ? "dark" : "light"];
+}
+
 const rgb = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 
 /** The colour of each heat level from 0 to 255, as [r, g, b]. */
