@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from qlearning.files import reader
+from qlearning.files import reading
 from qlearning.files.documents import Document
 from qlearning.files.options import ReadOptions
 from qlearning.files.sources import open_source
@@ -45,13 +45,13 @@ def _value(record: type[Record], name: str) -> dict[str, Any]:
         return {"action": argparse.BooleanOptionalAction}
     if choices := record.choices(name):
         return {"choices": choices, "type": int if isinstance(choices[0], int) else str.lower}
-    return {"metavar": "X", "action": "append" if name == "goal" else "store"}
+    return {"metavar": "X", "action": "append" if name in ("start", "goal") else "store"}
 
 
 def opened(source: str, options: dict[str, Any]) -> Document:
     """Read a source. If it leaves questions open, refuse with all of them at once."""
     data = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if source == "-" else source
-    outcome, questions = reader.likeliest(lambda answers: open_source(data, **options | answers), {})
+    outcome, questions = reading.likeliest(lambda answers: open_source(data, **options | answers), {})
     if questions:
         asked = [
             f"{question.question} Say which with {flag(question.option)} {'|'.join(question.choices)}."

@@ -1,151 +1,93 @@
-"""Python, NumPy and MATLAB literals and printed arrays. They are only split into tokens, never run."""
+"""The table that a piece of code holds, and Python's own lists and dictionaries as tables."""
 
-import itertools
-import re
 from collections.abc import Mapping
 from typing import Any
 
-from qlearning.files.tables import MOST_CELLS, Table, cell_text, check_rows
-from qlearning.problems import InputError, limits
+from qlearning.files import brackets, scripts
+from qlearning.files.brackets import Written
+from qlearning.files.tables import Table, cell_text, check_rows
+from qlearning.problems import Ambiguous, InputError
 from qlearning.problems.errors import quoted
 
-_PREAMBLE = re.compile(r"[ \t]*(?:$|#|%|//|import |from \S+ import |[\w.]+[ \t]*=(?!=)|clear\b|clc\b)")
-_OPENING = re.compile(
-    r"[ \t]*(?:>>>?[ \t]*|(?:In |Out)\[\d+\]:[ \t]*)?(?:(?P<name>[\w.]+)[ \t]*(?::[^=\n]{0,60})?=\s*)?"
-    r"(?P<calls>(?:[\w.]+\(\s*){0,4})(?P<open>[\[{]|(?<![\w.])\((?=\s*[(\['\"\d-])|\"\"\"|''')"
-)
-_TOKEN = re.compile(
-    r"""[ \t]*(?:
-      (?P<skip>(?:\#|%|//)[^\n]*|\.\.\.[ \t]*\n(?![ \t]*\[)|\\\n)
-    | (?P<open>[\[({]) | (?P<close>[\])}]) | (?P<mark>[,;:\n])
-    | (?P<string>"[^"\n]*"|'[^'\n]*'|“[^”\n]*”|‘[^’\n]*’)
-    | (?P<sign>[+-]?)(?:float|np\.(?:float|int)\d*)\(["']?(?P<wrapped>[^()"'\n]*)["']?\)
-    | (?P<word>[^\s\[\](){},;:\#%]+) | (?P<other>.))""",
-    re.VERBOSE,
-)
-_MODULE = re.compile(r"^([+-]?)(?:np|numpy|math)\.")
-_HARMLESS_TAIL = re.compile(
-    r"(?:[ \t);]|,\s*(?:dtype\s*=\s*)?[\w.'\"]*|\s*\)|\.astype\([\w.'\"]+\))*+(?:(?:#|%|//).*)?(?:\n|$)"
-)
-_MAKERS = {"array", "asarray", "matrix", "mat", "asmatrix", "tensor", "DataFrame", "list", "add_weighted_edges_from"}
 
-
-def literal(text: str) -> Table | str | None:
-    """The table, or the rows of a maze as text, that a literal holds. None if there is no literal."""
-    text, position = re.sub(r"""\b(mat(?:rix)?\(\s*)["']([^"'\[\]]*)["']""", r"\1[\2]", text, count=1), 0  # "1 2; 3 4"
-    for _ in range(200):
-        opening = _OPENING.match(text, position)
-        calls = re.findall(r"(\w+)\(", opening["calls"]) if opening else []
-        if opening and set(calls) <= _MAKERS:
-            break
-        end = text.find("\n", position)
-        if end < 0 or not _PREAMBLE.match(text[position:end]):
-            return None
-        position = end + 1
-    else:
+def literal(text: str, variable: str | None = None, remarks: list[str] | None = None) -> Table | str | None:
+    """The table, or the rows of a maze as text, that is written out in code. None if there is none."""
+    found = _tables(scripts.written_in(text)) or _tables(list(brackets.written_in(text)))
+    if not found:
         return None
-    assert opening
-    if len(quotes := opening["open"]) == 3:
-        return text[opening.end() :].partition(quotes)[0].removeprefix("\\")
-    value, end = _parse(text, opening.start("open"))
-    if isinstance(value, tuple) and not any(isinstance(item, list | tuple) for item in value):
-        value, end = (_parse(f"[{text[opening.start('open') :]}\n]", 0)[0], len(text))  # bare tuples, one after another
-    _check_rest(text, end, opening["name"])
-    found = nested(value)
-    if isinstance(found, Table):
-        found.name = opening["name"] or ""
-    return found
-
-
-def _check_rest(text: str, end: int, name: str | None) -> None:
-    """Code that goes on to change the table must not be passed over in silence."""
-    tail = _HARMLESS_TAIL.match(text, end)
-    again = rf"|^[ \t]*{re.escape(name)}\b(?:[^\n=]{{0,80}}=(?!=)|\.append)" if name else ""
-    more = tail and re.compile(r"^[^\n#%]{0,80}?\[\s*[\[(]" + again, re.MULTILINE).search(text, tail.end())
-    if tail is None or more:
-        at = more.start() if more else end
-        code = text[at:].partition("\n")[0].strip()
+    written, lines = _chosen(found, variable), text.split("\n", 10_000)
+    if written.changed_on:
+        code = text.split("\n", written.changed_on)[written.changed_on - 1].strip()
         raise InputError(
-            f"Line {_line(text, at)} goes on with {quoted(code)}. Code is never run here: "
+            f"Line {written.changed_on} goes on with {quoted(code)}. Code is never run here: "
             "paste one finished table, as print() shows it."
         )
+    others = lines[: written.first_line - 1] + lines[written.last_line :]
+    if remarks is not None and any(line.strip(" \t)];") for line in others):
+        remarks.append(f"Skipped the code outside lines {written.first_line} to {written.last_line}.")
+    table = written.value if isinstance(written.value, str) else nested(written.value)
+    if isinstance(table, Table):
+        table.name, table.rules = written.name, {"undirected": True} if written.undirected else {}
+    return table
 
 
-def _line(text: str, position: int) -> int:
-    return text.count("\n", 0, position) + 1
+def _tables(found: list[Written]) -> list[Written]:
+    """Those that hold rows, as settings and lists of names do not. One of a single row counts only for want of more."""
+
+    def has_rows(value: Any) -> bool:
+        if isinstance(value, str):
+            return "\n" in value.strip()
+        parts = [*value, *value.values()] if isinstance(value, dict) else value
+        if parts and not isinstance(value, dict) and all(isinstance(part, str) for part in parts):
+            return len(parts[0]) > 1 and any(
+                set(part) & set("#%█⬛ ") or set(part.upper()) <= set(".01SFHG") for part in parts
+            )
+        return any(isinstance(part, list | tuple | dict) for part in parts)
+
+    tables = [written for written in found if has_rows(written.value)]
+    return [written for written in tables if len(written.value) > 1] or tables
 
 
-class _Group:
-    """One pair of brackets being read. Semicolons and line ends may divide it into MATLAB's rows."""
-
-    def __init__(self, bracket: str) -> None:
-        self.bracket, self.keyed = bracket, False
-        self.items: list[Any] = []
-        self.breaks: list[int] = []
-
-    def finish(self, outermost: bool) -> Any:
-        items = self.items
-        if self.keyed:
-            if len(items) % 2:
-                raise InputError("A key in the dictionary has no value.")
-            keys = (tuple(key) if isinstance(key, list) else key for key in items[::2])
-            try:
-                return dict(zip(keys, items[1::2], strict=True))
-            except TypeError:
-                raise InputError("A key in the dictionary is neither a name nor a pair of names.") from None
-        if outermost and self.bracket == "[" and all(type(item) is str for item in items):
-            edges = [0, *self.breaks, len(items)]
-            return [items[a:b] for a, b in itertools.pairwise(edges) if a < b]
-        return tuple(items) if self.bracket == "(" else items
-
-
-class _Quoted(str):
-    __slots__ = ()
-
-
-def _parse(text: str, position: int) -> tuple[Any, int]:
-    stack: list[_Group] = []
-    for count, token in enumerate(_TOKEN.finditer(text, position)):
-        kind = token.lastgroup
-        if kind == "word":
-            word = token["word"]
-            if word == "...":
-                raise InputError("The array was printed with “...” in place of some values. Print all of it.")
-            stack[-1].items.append(_MODULE.sub(r"\1", word) if word[-1].isalpha() else word)
-        elif kind == "mark":
-            if token["mark"] == ":":
-                stack[-1].keyed = True
-            elif token["mark"] != "," and len(stack) == 1:
-                stack[0].breaks.append(len(stack[0].items))
-        elif kind == "open":
-            stack.append(_Group(token["open"]))
-            if len(stack) > limits.NESTING:
-                raise InputError(f"The brackets nest more than {limits.NESTING} deep.")
-            check_rows(len(stack[0].items) if len(stack) > 1 else 0)
-        elif kind == "close":
-            group = stack.pop()
-            if group.bracket + token["close"] not in ("[]", "()", "{}"):
-                raise InputError(f"Line {_line(text, token.end())} closes {group.bracket} with {token['close']}.")
-            value = group.finish(outermost=not stack)
-            if not stack:
-                return value, token.end()
-            stack[-1].items.append(value)
-        elif kind == "string":
-            stack[-1].items.append(_Quoted(token["string"][1:-1]))
-        elif kind == "wrapped":
-            stack[-1].items.append(token["sign"] + token["wrapped"])
-        if count > MOST_CELLS:
-            raise InputError("The literal is too large. Save the table as CSV.")
-    raise InputError(f"The bracket on line {_line(text, position)} is never closed.")
+def _chosen(found: list[Written], variable: str | None) -> Written:
+    if len(found) == 1 and variable is None:
+        return found[0]
+    names = [written.name for written in found]
+    named = {
+        each.name if each.name and names.count(each.name) == 1 else f"{each.name or 'line'}:{each.first_line}": each
+        for each in sorted(found, key=lambda each: -len(str(each.value)))
+    }
+    if variable is None:
+        choices = {name: f"{each.name or 'The table'} on line {each.first_line}" for name, each in named.items()}
+        raise Ambiguous("The code holds several tables.", "variable", choices)
+    if variable not in named:
+        raise InputError(f"There is no table called {quoted(variable)}. There are {', '.join(map(quoted, named))}.")
+    return named[variable]
 
 
 def nested(value: Any) -> Table | str:
-    """Lists of rows, lists of strings, or a dictionary of neighbours, whether parsed or straight from Python."""
+    """Lists of rows, strings or records, or a dictionary of neighbours or of outcomes."""
     if isinstance(value, Mapping):
-        return Table(_cells(_edges_of(value)), tuples=True)
+        outcomes = _outcomes_of(value)
+        return Table(_cells(outcomes)) if outcomes else Table(_cells(_edges_of(value)), tuples=True)
     if value and all(isinstance(row, str) for row in value):
         return "\n".join(value)
+    if value and all(isinstance(row, Mapping) for row in value):
+        header = list(dict.fromkeys(key for row in value for key in row))
+        return Table(_cells([header, *([row.get(key) for key in header] for row in value)]))
     return Table(_cells(value), tuples=all(isinstance(row, tuple) for row in value))
+
+
+def _outcomes_of(table: Mapping[Any, Any]) -> list[Any]:
+    """Gymnasium's P[state][action], a list of (probability, next state, reward, done)."""
+    if not all(isinstance(actions, Mapping) for actions in table.values()):
+        return []
+    rows: list[Any] = [("state", "action", "probability", "next_state", "reward", "done")]
+    for state, actions in table.items():
+        for action, outcomes in actions.items():
+            if not (isinstance(outcomes, list | tuple) and all(isinstance(each, list | tuple) for each in outcomes)):
+                return []
+            rows += [(state, action, *outcome, *[False] * (len(outcome) == 3)) for outcome in outcomes]
+    return rows if len(rows) > 1 else []
 
 
 def _edges_of(neighbours: Mapping[Any, Any]) -> list[Any]:
@@ -175,4 +117,6 @@ def _cells(rows: Any) -> list[list[str]]:
         for cell in row:
             if isinstance(cell, list | tuple | dict):
                 raise InputError(f"Row {number} holds {quoted(cell)}, where a number or a name belongs.")
-    return [[cell_text(cell) for cell in row] for row in rows]
+    # Among numbers alone None is a hole, while beside names it is an empty cell.
+    hole = "" if any(isinstance(cell, str) and cell[:1] != "-" for row in rows for cell in row) else "nan"
+    return [[hole if cell is None else cell_text(cell) for cell in row] for row in rows]

@@ -15,6 +15,7 @@ _POINT = re.compile(r"[+-]?(\d+\.?\d*|\.\d+|[1-9]\d{0,2}(,\d{3})+(\.\d*)?|[1-9]\
 _COMMA = re.compile(r"[+-]?(\d+,?\d*|,\d+|[1-9]\d{0,2}(\.\d{3})+(,\d*)?)(e[+-]?\d+)?")
 _PLAINLY_POINT = re.compile(r"-?\d+\.(\d\d?|\d{4,})")
 _SPACED = re.compile(r"(?<=\d) (?=\d{3}(\D|$))")
+_SHARE = re.compile(r"(?P<part>[^/%％]+?)\s*(?:/\s*(?P<whole>[1-9]\d{0,17})|[%％])")
 _BRACKETED = re.compile(r"^\(([\d.,]+)\)$")
 
 
@@ -66,3 +67,11 @@ def read_numbers(cells: Iterable[str], decimal: str | None = None, dots: str = "
             raise Ambiguous(f"Is {quoted(cell)} {point:g} or {comma:g}?", "decimal", likeliest_first)
         values[cell] = point if mark == "point" else comma
     return values
+
+
+def read_shares(cells: Iterable[str], decimal: str | None = None, dots: str = "likely decimal") -> dict[str, float]:
+    """Like `read_numbers`, where a cell may also be a fraction such as 1/3, or a percentage."""
+    shares = {cell: _SHARE.fullmatch(cell) if len(cell) < 50 else None for cell in set(cells)}
+    parts = {cell: (s["part"], int(s["whole"] or 100)) if s else (cell, 1) for cell, s in shares.items()}
+    values = read_numbers((part for part, _ in parts.values()), decimal, dots)
+    return {cell: values[part] / whole for cell, (part, whole) in parts.items() if part in values}

@@ -1,31 +1,13 @@
-"""NumPy arrays, DataFrames, NetworkX graphs and plain lists. No library is imported to recognise them."""
+"""NumPy arrays, DataFrames and plain lists as tables. No library is imported to recognise them."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from qlearning.files import graphs, literals, reader
-from qlearning.files.edge_lists import meaning
-from qlearning.files.environments import from_gymnasium
-from qlearning.files.options import ReadOptions
+from qlearning.files import literals
 from qlearning.files.tables import MOST_CELLS, Table, cell_text, of_values
-from qlearning.problems import Ambiguous, InputError, Problem
-from qlearning.problems.errors import quoted
-
-
-def from_object(source: Any, reading: ReadOptions) -> Problem:
-    if hasattr(source, "unwrapped"):
-        return reader.adjusted(from_gymnasium(source), reading)
-    if hasattr(source, "is_directed"):
-        return _from_networkx(source, reading)
-    found = as_table(source)
-    if isinstance(found, str):
-        return reader.from_text(found, reading)
-    if hasattr(source, "columns") and set(map(str, source.columns)) == set(map(str, source.index)):
-        plain = list(source.columns) == list(source.index) == list(range(len(source)))
-        reading = reading if plain else reading.but(layout="labelled", kind="graph")
-    return reader.from_table(found, reading, {})
+from qlearning.problems import InputError
 
 
 def as_table(source: Any) -> Table | str:
@@ -49,25 +31,3 @@ def as_table(source: Any) -> Table | str:
     if not isinstance(source, Mapping):
         source = [row.tolist() if isinstance(row, np.ndarray) else row for row in source]
     return literals.nested(source)
-
-
-def _from_networkx(network: Any, reading: ReadOptions) -> Problem:
-    edges = list(network.edges(data=True))
-    keys = sorted(
-        {str(key) for *_, data in edges for key, value in data.items() if isinstance(value, int | float | np.number)}
-    )
-    candidates = [reading.column] if reading.column else [key for key in keys if meaning(key)] or keys
-    if len(candidates) > 1:
-        raise Ambiguous("Which attribute holds the weights?", "column", {key: key for key in candidates})
-    key = candidates[0] if candidates else None
-    numbers = reading.numbers or (meaning(key) if key else "cost")
-    if numbers is None:
-        raise Ambiguous(f"Is {quoted(key)} a cost or a reward?", "numbers", {"cost": "Cost", "reward": "Reward"})
-    for source, target, data in edges:
-        if key and key not in data:
-            raise InputError(f"The edge from {quoted(source)} to {quoted(target)} has no {quoted(key)}.")
-    weighted = [(cell_text(source), cell_text(target), data[key] if key else 1) for source, target, data in edges]
-    if isinstance(reading.goal, tuple) and reading.goal in network:
-        reading = reading.but(goal=[reading.goal])
-    fields = {"nodes": list(map(cell_text, network.nodes)), "numbers": numbers}
-    return graphs.finished(weighted, reading, fields | {"undirected": not network.is_directed()})

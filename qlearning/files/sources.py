@@ -2,44 +2,38 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from qlearning.experiment.spec import Experiment
-from qlearning.files import objects, reader
+from qlearning.files import reading
 from qlearning.files.documents import Document
 from qlearning.files.options import ReadOptions
 from qlearning.learning.settings import Settings
 from qlearning.presets import PRESETS
-from qlearning.problems import InputError, Problem, limits
+from qlearning.problems import InputError, limits
 from qlearning.problems.errors import quoted
-
-if TYPE_CHECKING:
-    pass
 
 
 def open_source(source: Any, **options: Any) -> Document:
     """Whatever a source holds, with options for reading it, its rules and its settings applied."""
+    return read_source(source, **options).document
+
+
+def read_source(source: Any, **options: Any) -> reading.Reading:
     options = {name: value for name, value in options.items() if value is not None}
-    if "goals" in options:
-        options["goal"] = list(options.pop("goals"))
+    for several, one in (("goals", "goal"), ("starts", "start")):
+        if several in options:
+            options[one] = list(options.pop(several))
     rewards = [name for name in options if name.endswith("_reward")]
     if rewards and options.setdefault("numbers", "reward") == "cost":
         raise InputError(f"{rewards[0]} has no effect where the numbers are costs.")
-    reading = ReadOptions(**{name: options.pop(name) for name in ReadOptions.model_fields if name in options})
+    how = ReadOptions(**{name: options.pop(name) for name in ReadOptions.model_fields if name in options})
     if isinstance(source, str) and source in PRESETS:
         source = PRESETS[source].experiment
-    if isinstance(source, Problem):
-        source = Experiment(source)
-    if isinstance(source, Experiment):
-        document = Document(Experiment(reader.adjusted(source.problem, reading), source.settings))
-    elif isinstance(content := content_of(source), str | bytes):
-        document = reader.read(content, reading)
-    else:
-        document = Document(Experiment(objects.from_object(content, reading)))
-    problem = document.experiment.problem
-    for name in options.keys() - type(problem).model_fields.keys() - Settings.model_fields.keys():
-        raise InputError(f"A {type(problem).__name__.lower()} has no setting called {quoted(name)}.")
-    return document._replace(experiment=document.experiment.but(**options))
+    read = reading.read(content_of(source), how)
+    experiment = read.document.experiment
+    for name in options.keys() - type(experiment.problem).model_fields.keys() - Settings.model_fields.keys():
+        raise InputError(f"This {experiment.problem.kind} has no setting called {quoted(name)}.")
+    return read._replace(document=read.document._replace(experiment=experiment.but(**options)))
 
 
 def content_of(source: Any) -> Any:
@@ -47,7 +41,7 @@ def content_of(source: Any) -> Any:
     if hasattr(source, "read"):
         return source.read(limits.FILE_BYTES + 1)
     if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110 (Path raises on long text)
-        drawn = set(source) <= set(".#~ SGTC")
+        drawn = set(source) <= set("._#~ SGTC")
         if drawn or any(sign in source for sign in ("\n", "\r", "[", "{", "x=")):
             return source
         raise InputError(f"There is no file or preset called {quoted(source)}. The presets are {', '.join(PRESETS)}.")

@@ -1,18 +1,15 @@
-"""Delimited text and workbooks, as rows of text cells."""
+"""Delimited text and Python values, as rows of text cells."""
 
 import csv
 import io
 import re
-import warnings
-import zipfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, islice
 from typing import Any, Literal
 
-from qlearning.problems import Ambiguous, InputError, limits
-from qlearning.problems.errors import quoted
+from qlearning.problems import InputError, limits
 
 MOST_ROWS = limits.EDGES + 1000
 MOST_CELLS = 15_000_000
@@ -28,6 +25,7 @@ class Table:
     dots: Literal["decimal", "likely decimal", "unsure"] = "decimal"  # how to take a number like 1.234
     tuples: bool = False  # written as a list of tuples, which is how edges are
     name: str = ""  # of the variable that it was assigned to
+    rules: dict[str, Any] = field(default_factory=dict)  # what the code around it says, such as undirected
 
 
 def split(text: str) -> Table:
@@ -36,12 +34,14 @@ def split(text: str) -> Table:
 
     def regularity(delimiter: str) -> int:
         widths = [len(row) for row in _rows(sample, delimiter) if len(row) > 1]
+        if len(widths) == len(sample) and len(set(widths)) == 1 and widths[0] > 2:
+            return 2 * len(widths)  # nothing could be more regular
         if 2 * len(widths) < len(sample) and (len(widths) < 2 or max(widths) < 3):
             return 0  # only a title or a note has it
-        return len(widths) * (1 if delimiter == "," else 2)  # commas also stand in numbers and names
+        return len(widths) * (1 if delimiter in ",，" else 2)  # commas also stand in numbers and names
 
     try:
-        delimiter = max("\t;|,", key=regularity)
+        delimiter = max("\t;|,，；", key=regularity)
         if not regularity(delimiter) or (delimiter == "," and _has_decimal_commas(sample)):
             delimiter = " "
         unread = _rows(io.StringIO(text), delimiter)
@@ -96,56 +96,3 @@ def of_values(rows: Sequence[Sequence[Any]]) -> Table:
         return text + "0" if not isinstance(cell, str) and _GROUPED.fullmatch(text) else text
 
     return Table([list(map(unmistakable, row)) for row in rows], "likely decimal")
-
-
-def workbook(data: bytes, sheet: str | None) -> Table:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > limits.FILE_BYTES:
-            raise InputError(f"The workbook unpacks to {unpacked / 2**20:.0f} MB; the limit is 25 MB.")
-        with warnings.catch_warnings(action="ignore"):
-            return _sheet(data, sheet)
-    except InputError:
-        raise
-    except Exception:  # openpyxl lets through whatever its zip and XML parsers raise
-        raise InputError("This is not a workbook that can be read. Save it as .xlsx or CSV.") from None
-
-
-def _sheet(data: bytes, wanted: str | None) -> Table:
-    import openpyxl
-
-    def values(sheet: Any) -> Iterator[tuple[Any, ...]]:
-        sheet.reset_dimensions()  # the stated size can be far larger than what is there
-        return sheet.iter_rows(values_only=True)
-
-    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    filled = [
-        sheet.title
-        for sheet in book.worksheets
-        if sheet.sheet_state == "visible" and any(cell is not None for row in values(sheet) for cell in row)
-    ]
-    if wanted is None and len(filled) > 1:
-        # A cover sheet is not the likely one.
-        filled.sort(key=lambda title: not any(len(set(row) - {None}) > 1 for row in islice(values(book[title]), 50)))
-        raise Ambiguous("The workbook has several sheets.", "sheet", {title: title for title in filled})
-    titles = {title.casefold(): title for title in book.sheetnames}
-    if wanted is not None and wanted.casefold() not in titles:
-        raise InputError(f"There is no sheet {quoted(wanted)}. There are {', '.join(map(quoted, book.sheetnames))}.")
-    title = titles[wanted.casefold()] if wanted else (filled or book.sheetnames)[0]
-    rows, cells = [], 0
-    for row in values(book[title]):
-        if (cells := cells + len(row)) > MOST_CELLS:
-            raise InputError(f"The sheet spans more than {MOST_CELLS:,} cells.")
-        rows.append(row)
-    table = of_values(rows)
-    if any("" in row for row in table.rows):  # a formula that was never worked out would pass for no edge
-        formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)[title]
-        for number, (texts, stored) in enumerate(zip(table.rows, values(formulas), strict=False), 1):
-            for column, (text, formula) in enumerate(zip(texts, stored, strict=False), 1):
-                if not text and str(formula).startswith("=") and '""' not in formula:
-                    raise InputError(
-                        f"Row {number}, cell {column} holds a formula without a value. "
-                        "Open the workbook in a spreadsheet program and save it again."
-                    )
-    return table

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from qlearning.figures import scene
-from qlearning.files import reader
+from qlearning.files import reading
 from qlearning.files.documents import Document
 from qlearning.files.options import ReadOptions
 from qlearning.problems import Graph, InputError, Maze, words
@@ -64,7 +64,7 @@ def _preview(data: str | bytes) -> None:
     if st.session_state.get("reading", [None])[0] != asked:
         st.session_state["reading"] = (
             asked,
-            reader.likeliest(lambda answers: reader.read(data, ReadOptions(**answers)), given),
+            reading.likeliest(lambda answers: reading.read(data, ReadOptions(**answers)).document, given),
         )
     outcome, questions = st.session_state["reading"][1]
     for question in questions:

@@ -255,13 +255,13 @@ def mangled(sample, rng):
 @pytest.mark.parametrize("sample", range(len(SAMPLES)))
 def test_mangled_input_gives_a_problem_or_our_own_error(sample, rounds=400):
     from qlearning import check
-    from qlearning.files import reader
+    from qlearning.files import reading
     from qlearning.files.options import ReadOptions
 
     rng, refused = np.random.default_rng(sample), 0
     for _ in range(rounds):
         data = mangled(SAMPLES[sample], rng)
-        outcome, _ = reader.likeliest(lambda answers, data=data: reader.read(data, ReadOptions(**answers)), {})
+        outcome, _ = reading.likeliest(lambda answers, data=data: reading.read(data, ReadOptions(**answers)).document, {})
         refused += isinstance(outcome, InputError)
         assert isinstance(outcome, InputError) or outcome.experiment.problem.model.states
         try:
