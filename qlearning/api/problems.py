@@ -1,14 +1,11 @@
 """Problems in and out."""
 
-from typing import TYPE_CHECKING, Any
+from importlib.util import find_spec
+from typing import Any
 
-from qlearning.files import environments
 from qlearning.files.sources import open_source
 from qlearning.learning.settings import Settings
 from qlearning.problems import InputError, Problem
-
-if TYPE_CHECKING:
-    pass
 
 
 def load(source: Any, **options: Any) -> Problem:
@@ -23,4 +20,8 @@ def load(source: Any, **options: Any) -> Problem:
 
 def to_gymnasium(problem: Any, **options: Any) -> Any:
     """The problem as a Gymnasium environment."""
-    return environments.to_gymnasium(load(problem, **options))
+    if not find_spec("gymnasium"):
+        raise InputError("This needs Gymnasium: pip install gymnasium")
+    from qlearning.files.environments import Environment
+
+    return Environment(load(problem, **options))

@@ -44,6 +44,15 @@ def _adds_edges(node: ast.AST | None) -> bool:
     return _called(node).replace("_", "").lower() in _ADDING
 
 
+def _is_plain(node: ast.expr) -> bool:
+    """Whether its value needs no code to be run. A fraction is read as the text that it is."""
+    if isinstance(node, ast.BinOp):
+        return isinstance(node.op, ast.Div)
+    if isinstance(node, ast.Call):
+        return len(node.args) == 1 and bool(re.fullmatch(r"(float|int)\d*", _called(node)))
+    return not isinstance(node, ast.Subscript | ast.Starred | ast.IfExp | ast.ListComp | ast.DictComp | ast.JoinedStr)
+
+
 def _root(node: ast.AST) -> str:
     """R, for R[0][1]."""
     while isinstance(node, ast.Subscript):
@@ -98,16 +107,24 @@ class _Script:
 
     def _literal(self, node: ast.expr) -> Written | None:
         value, whole = self._value(node), self._outermost(node)
-        holder, name = self.parent[whole], ""
-        if isinstance(holder, ast.Assign | ast.AnnAssign):
-            name = ast.unparse(holder.targets[0] if isinstance(holder, ast.Assign) else holder.target)
-        elif isinstance(holder, ast.keyword):
-            name = holder.arg or ""
-        if isinstance(value, str) and not name:
+        holder = statement = self.parent[whole]
+        while isinstance(statement, ast.expr):
+            statement = self.parent[statement]
+        if isinstance(statement, ast.Assign | ast.AnnAssign):
+            name = ast.unparse(statement.targets[0] if isinstance(statement, ast.Assign) else statement.target)
+        elif isinstance(statement, ast.keyword | ast.Return | ast.Expr):
+            name = getattr(statement, "arg", None) or ""
+        else:
+            return None
+        items = [*node.values] if isinstance(node, ast.Dict) else getattr(node, "elts", [])
+        if not (all(map(_is_plain, items)) or any(isinstance(item, ast.List | ast.Tuple | ast.Dict) for item in items)):
+            return None
+        if isinstance(value, str) and (isinstance(holder, ast.expr) or not name):
             return None
         if _called(whole) == "DataFrame":
             value = self._labelled(value, whole)
-        changed = node.lineno if isinstance(holder, ast.expr) else self._changed(name)
+        worked_out = [part.lineno for part in ast.walk(node) if isinstance(part, ast.expr) and not _is_plain(part)]
+        changed = node.lineno if isinstance(holder, ast.expr) else min(worked_out, default=self._changed(name))
         return Written(value, name, node.lineno, node.end_lineno or 0, changed, _called(whole) == "Graph")
 
     def _labelled(self, value: Any, frame: Any) -> Any:
@@ -150,7 +167,7 @@ class _Script:
                 value := self._value(operand, follow), str | int | float
             ):
                 return f"-{value}".removeprefix("--")
-            case ast.Call(args=[argument]) if re.fullmatch(r"(float|int)\d*", _called(node)):
+            case ast.Call(args=[argument]) if _is_plain(node):
                 return self._value(argument, follow)
             case ast.Name(name) if follow and not is_number(name) and (only := self._only_value(name)):
                 return self._value(only, follow=False)

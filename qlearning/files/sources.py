@@ -7,6 +7,7 @@ from typing import Any
 from qlearning.files import reading
 from qlearning.files.documents import Document
 from qlearning.files.options import ReadOptions
+from qlearning.files.reading.environments import check_time_limit
 from qlearning.learning.settings import Settings
 from qlearning.presets import PRESETS
 from qlearning.problems import InputError, limits
@@ -33,7 +34,9 @@ def read_source(source: Any, **options: Any) -> reading.Reading:
     experiment = read.document.experiment
     for name in options.keys() - type(experiment.problem).model_fields.keys() - Settings.model_fields.keys():
         raise InputError(f"This {experiment.problem.kind} has no setting called {quoted(name)}.")
-    return read._replace(document=read.document._replace(experiment=experiment.but(**options)))
+    experiment = experiment.but(**options)
+    check_time_limit(source, experiment.problem)
+    return read._replace(document=read.document._replace(experiment=experiment))
 
 
 def content_of(source: Any) -> Any:

@@ -17,6 +17,7 @@ from qlearning.files.reading import (
     moving_ai,
     networks,
     saved,
+    transitions,
     unsupported,
 )
 from qlearning.files.reading.given import Given
@@ -34,6 +35,7 @@ FORMATS: tuple[Callable[[Given], Document | Problem | None], ...] = (
     drawings.read,
     grids.read,
     matrices.read_labelled,
+    transitions.read,
     edge_lists.read,
     matrices.read_unlabelled,
 )

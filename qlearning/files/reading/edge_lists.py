@@ -91,13 +91,12 @@ def _columns(given: Given, header: list[str], rows: list[Row], width: int) -> tu
                 "or state, action, next_state, probability and reward for an MDP."
             )
         return 0, 1, 2 if width == 3 else None
-    usable = [at for at, heading in enumerate(header) if heading and heading.lower() not in ("id", "index", "#")]
     source, target = column(header, "from", "state"), column(header, "to")
     if source is None or target is None:
-        source, target, *_ = [at for at in usable if not meaning(header[at])] + [-1, -1]
+        source, target, *_ = [at for at in headed.other_columns(header, ()) if not meaning(header[at])] + [-1, -1]
         if target < 0:
             raise InputError("The header should name the columns from, to and cost or reward.")
-    weight = headed.weight_column(given, header, rows, [at for at in usable if at not in (source, target)])
+    weight = headed.weight_column(given, header, rows, headed.other_columns(header, (source, target)))
     given.skip_columns(header, (source, target, weight))
     return source, target, weight
 

@@ -54,6 +54,8 @@ def _is_grid(given: Given, rows: list[list[str]]) -> bool:
     digits = values <= set(range(10))
     if given.options.starts or given.options.goals or given.options.count_from is not None:  # as nodes
         return False
+    if len(rows) == 3 and all(row[0] != row[1] and "".join(row[:2]).isdecimal() for row in rows) and len(values) > 4:
+        return False  # three edges
     if given.options.numbers and not (digits and len(values) < 5):
         return False
     hollow = all(row[at : at + 1] == rows[0][:1] for at, row in enumerate(rows[:-1]))

@@ -36,6 +36,11 @@ def check_widths(rows: list[Row], width: int, needed: int) -> None:
             raise InputError(f"Row {number} has {len(cells)} cells, not {width}: {quoted(', '.join(cells))}.{hint}")
 
 
+def other_columns(header: list[str], taken: Sequence[int | None]) -> list[int]:
+    """Those that are still free, but for any that only count the rows."""
+    return [at for at, heading in enumerate(header) if at not in taken and heading.lower() not in ("", "id", "index", "#")]
+
+
 def weight_column(given: Given, header: list[str], rows: list[Row], others: Sequence[int]) -> int | None:
     """Which of the other columns holds the costs or rewards. A column of words does not."""
 
@@ -53,7 +58,7 @@ def weight_column(given: Given, header: list[str], rows: list[Row], others: Sequ
     if len(weights) > 1:
         raise Ambiguous("Which column holds the weights?", "column", {header[at]: header[at] for at in weights})
     if others and not weights:
-        raise Ambiguous("No column holds numbers.", "column", {"none": "Each edge counts 1"})
+        raise Ambiguous("No column holds numbers.", "column", {"none": "Each step costs 1"})
     return next(iter(weights), None)
 
 

@@ -16,8 +16,9 @@ from qlearning.files.reading.given import Given
 from qlearning.files.reading.names import narrow
 from qlearning.files.tables import cell_text
 from qlearning.problems import Ambiguous, InputError, Maze
+from qlearning.problems.cells import CELLS, CLIFF, FLOOR, GOAL, START, WALL
 from qlearning.problems.errors import quoted
-from qlearning.problems.maze import CELLS, CLIFF, FLOOR, GOAL, START, WALL, check_size, rows_of
+from qlearning.problems.maze import check_size, rows_of
 
 Rows = Sequence[Sequence[str]]  # lines of characters, or lists of cells
 
@@ -55,6 +56,14 @@ def maze(given: Given, rows: Rows, alphabets: Sequence[Alphabet] = tuple(ALPHABE
     if given.options.numbers:
         fields["numbers"] = given.options.numbers
     lines = placed(lines, given.options, needs_goal=not (given.exported or legend.rewards))
+    if amounts := {cell: legend.rewards[sign] for cell, sign in legend.sign_of.items() if sign in legend.rewards}:
+        noted = fields.get("cell_rewards")
+        fields["cell_rewards"] = (noted if isinstance(noted, list) else []) + [
+            (row, column, amounts[cell], given.options.numbered if lines[row][column] != "S" else "pay")
+            for row, cells in enumerate(rows)
+            for column, cell in enumerate(cells)
+            if cell in amounts
+        ]
     return Maze(**fields | {"rows": lines})
 
 
@@ -140,7 +149,7 @@ class _Legend:
         common = [sign for sign in strange if self.counts[sign] > 1 or sign in "01"]
         if common and "#" not in present and options.wall is None and options.floor is None:
             self._ask_wall(common)
-        if common and ("." not in present or self.rewards) and options.floor is None and not self.rewards:
+        if common and "." not in present and options.floor is None:
             self.given.remarks.append(f"{quoted(common[0])} is floor.")
             self.meaning[common[0]] = "."
         if set("01") <= set(common) and options.floor is None:

@@ -21,7 +21,7 @@ ROLES = {
     "cost": r"\b(cost|distance|length|weight|time)\b|距离|距離|里程|长度|長度|权重|權重|权值|成本|代价|费用|时间|時間",
     "done": r"^(is )?(done|terminal|terminated)$|^(是否)?(结束|终止)$",
     "action": r"\b(action|decision)\b|^(act|move)$|动作|動作|行动",
-    "to": r"\b(to|target|dst|dest|destination|end|head|next|successor|new state)\b|^(s|state) ?('|2|prime)$"
+    "to": r"\b(to|target|dst|dest|destination|end|head|next|successor|new state)\b|^(s|state) ?(['’′]|2|prime)$|^sp$"
     r"|终点|終點|到达|到達|目的|目标|下一|下个|后继",
     "from": r"\b(from|source|src|origin|start|tail)\b|起点|起點|出发|出發|起始",
     "state": r"\bstate\b|状态|狀態",
@@ -35,9 +35,7 @@ def narrow(text: str) -> str:
 
 @lru_cache(1000)
 def _role(heading: str) -> str | None:
-    spaced = re.sub(
-        r"(?<=[a-z])(?=[A-Z])|(?<=[a-z])(?=\d)|[_.-]", " ", narrow(heading).replace("’", "'").replace("′", "'")
-    )
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])|[_.-]", " ", narrow(heading))
     singular = re.sub(r"(?<=\w\w)s\b", "", spaced.lower()).strip()
     for text in (re.sub(r"\s*[(\[].*", "", singular), singular):  # "P(next state)" is a probability
         found = [role for role, words in ROLES.items() if re.search(words, text)]

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from qlearning.files.options import ReadOptions
-from qlearning.files.reading import graphs, mazes
+from qlearning.files.reading import graphs, mazes, transitions
 from qlearning.problems import Problem
 
 PLACES: dict[str, Callable[[Any, ReadOptions], dict[str, Any]]] = {
     "maze": lambda maze, options: {"rows": mazes.placed(maze.rows, options, needs_goal=False)},
     "graph": lambda graph, options: graphs.places(graph.nodes, options),
-    "transitions": lambda table, options: {"starts": options.starts},
+    "mdp": lambda mdp, options: transitions.places(list(mdp.number), options),
 }
 
 
