@@ -37,7 +37,7 @@ def pasted_or_uploaded(key: str, label: str, placeholder: str, height: int = 150
     return text if text.strip() else None
 
 
-@st.dialog("Open your own problem", width="large")
+@widgets.dialog("Open your own problem")
 def dialog() -> None:
     left, right = st.columns(2, gap="medium")
     with left:

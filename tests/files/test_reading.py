@@ -261,7 +261,9 @@ def test_mangled_input_gives_a_problem_or_our_own_error(sample, rounds=400):
     rng, refused = np.random.default_rng(sample), 0
     for _ in range(rounds):
         data = mangled(SAMPLES[sample], rng)
-        outcome, _ = reading.likeliest(lambda answers, data=data: reading.read(data, ReadOptions(**answers)).document, {})
+        outcome, _ = reading.likeliest(
+            lambda answers, data=data: reading.read(data, ReadOptions(**answers)).document, {}
+        )
         refused += isinstance(outcome, InputError)
         assert isinstance(outcome, InputError) or outcome.experiment.problem.model.states
         try:

@@ -58,7 +58,7 @@ def check_time_limit(environment: Any, problem: Problem) -> None:
         return
     from qlearning.experiment.solution import Solution
 
-    model, best_moves = problem.model, Solution(problem).tied
+    model, best_moves = problem.model, Solution(problem).chosen
     arrived = (model.goal if model.has_goals else model.terminal).astype(float)
     in_time = ever = arrived
     for steps in range(1, LONGEST_WAIT):

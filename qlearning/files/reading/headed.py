@@ -38,7 +38,9 @@ def check_widths(rows: list[Row], width: int, needed: int) -> None:
 
 def other_columns(header: list[str], taken: Sequence[int | None]) -> list[int]:
     """Those that are still free, but for any that only count the rows."""
-    return [at for at, heading in enumerate(header) if at not in taken and heading.lower() not in ("", "id", "index", "#")]
+    return [
+        at for at, heading in enumerate(header) if at not in taken and heading.lower() not in ("", "id", "index", "#")
+    ]
 
 
 def weight_column(given: Given, header: list[str], rows: list[Row], others: Sequence[int]) -> int | None:

@@ -86,7 +86,9 @@ def _mdp(given: Given, written: list[str], rows: list[Row]) -> MDP:
         if at is None:
             return repeat(blank)
         if at == done:
-            values = {cell: value for cell in set(cells(at)) if (value := (ENDS | GOES_ON).get(cell.lower())) is not None}
+            values = {
+                cell: value for cell in set(cells(at)) if (value := (ENDS | GOES_ON).get(cell.lower())) is not None
+            }
         else:
             values = read_shares(cells(at), given.options.decimal, given.table.dots)
             values = {cell: value for cell, value in values.items() if not math.isnan(value)}
