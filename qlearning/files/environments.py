@@ -49,7 +49,7 @@ class Environment(gymnasium.Env[int, int]):
         columns = (model.chance, model.place[model.next_state], model.reward, model.terminal[model.next_state])
         outcomes = list(zip(*(column.tolist() for column in columns), strict=True))
         table = {place: {a: [(1.0, place, 0.0, True)] for a in actions} for place in range(self.problem.places)}
-        for state in np.flatnonzero(~model.terminal):
+        for state in np.flatnonzero(~model.terminal).tolist():
             place = int(model.place[state])
             table[place] = {action: [(1.0, place, self._reward_for_nothing(state), False)] for action in actions}
         for move, (place, action) in enumerate(zip(model.place[model.state_of], model.action, strict=True)):

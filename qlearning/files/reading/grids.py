@@ -4,7 +4,10 @@ import math
 from collections import Counter
 from itertools import chain
 
+import numpy as np
+
 from qlearning.files.numerals import read_numbers
+from qlearning.files.options import ReadOptions
 from qlearning.files.reading import mazes
 from qlearning.files.reading.given import Given
 from qlearning.files.reading.names import narrow
@@ -51,17 +54,19 @@ def _is_grid(given: Given, rows: list[list[str]]) -> bool:
         return len(rows[0]) > 3 or _ask("This table", "graph" if set(rows[-1][2:]) <= numbers.keys() else "maze")
     if holes or not square:
         return not holes and values <= {0, 1}
-    digits = values <= set(range(10))
-    if given.options.starts or given.options.goals or given.options.count_from is not None:  # as nodes
+    return _is_square_grid(given.options, rows, values)
+
+
+def _is_square_grid(options: ReadOptions, rows: list[list[str]], values: set[float]) -> bool:
+    """A square that is full of numbers is asked about, unless the options or its pattern show a graph."""
+    if options.starts or options.goals or options.count_from is not None:  # given as nodes
         return False
-    if len(rows) == 3 and all(row[0] != row[1] and "".join(row[:2]).isdecimal() for row in rows) and len(values) > 4:
-        return False  # three edges
-    if given.options.numbers and not (digits and len(values) < 5):
-        return False
-    hollow = all(row[at : at + 1] == rows[0][:1] for at, row in enumerate(rows[:-1]))
-    symmetric = rows[0] == [row[0] for row in rows]
-    mazelike = digits and len(values) < 5 and not (hollow and symmetric)
-    return _ask("A square table of numbers", "maze" if mazelike else "graph")
+    marked = np.array(rows) == rows[0][0]
+    two_way = bool(marked.diagonal()[:-1].all() and (marked == marked.T).all())
+    if values <= set(range(10)) and len(values) < 5:
+        return _ask("A square table of digits", "graph" if two_way else "maze")
+    three_edges = len(rows) == 3 and all(row[0] != row[1] and "".join(row[:2]).isdecimal() for row in rows)
+    return not (two_way or three_edges or options.numbers) and _ask("A square table of numbers", "graph")
 
 
 def _ask(subject: str, likely: str) -> bool:

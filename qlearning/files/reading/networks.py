@@ -14,7 +14,7 @@ from qlearning.problems.errors import quoted
 
 
 def read(given: Given) -> Graph | None:
-    network = given.source
+    network: Any = given.source
     if not (hasattr(network, "is_directed") and hasattr(network, "edges")):
         return None
     attributed = list(network.edges(data=True))
@@ -23,7 +23,7 @@ def read(given: Given) -> Graph | None:
     values = read_shares(map(str.strip, texts), given.options.decimal)
     edges = []
     for source, target, data in attributed:
-        weight = 1 if key is None else data.get(key)
+        weight: Any = 1 if key is None else data.get(key)
         weight = values.get(weight.strip()) if isinstance(weight, str) else weight
         if not hasattr(weight, "__float__") or math.isnan(weight):
             has = f"has {quoted(data[key])} for" if key in data else "has no"
