@@ -43,7 +43,7 @@ def test_a_falling_alpha_is_followed(world, rule, schedule):
 def test_a_mistake_is_named_at_its_first_step_with_the_number_due(mistake, world):
     student = Student(world, mistake, start="random", epsilon=0.4, steps=6000 if world == "taxi" else 2500)
     report = student.train(audit).report()
-    if len(student.shown) >= (4 if mistake == "last-step-skipped" else 1):
+    if student.shown:
         (fault,) = report.faults
         step, written, due = student.shown[0]
         assert (fault.code, fault.step, fault.written) == (mistake, step, pytest.approx(written))

@@ -71,7 +71,7 @@ class Diagnosis:
             but = ", but for some steps" * bool(self.unexplained)
             return f"Your loop {rule} with {self._settings(self._fit)}{but} · {found}"
         if self.unexplained:
-            return "Your loop's updates are not those of Q-learning, SARSA or Expected SARSA, and the audit cannot tell why"
+            return "The audit cannot match your loop's updates to Q-learning, SARSA or Expected SARSA"
         if self.faults:
             return f"Your loop has {found}"
         if not self.steps:

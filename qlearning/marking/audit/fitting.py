@@ -119,19 +119,21 @@ def _convincing(fit: Fit, counted: Flags) -> bool:
         return False
     if fit.loop.corrections() and fit.decays and not fit.settled:  # with that much freedom, wrong loops fit too
         return False
-    return all((fit.showing(other) & fit.updates.learns).sum() >= EVIDENCE for other in fit.loop.corrections().values())
+    telling = (fit.terms.change != 0) & ~fit.excused
+    return all((fit.showing(other) & telling).sum() >= EVIDENCE for other in fit.loop.corrections().values())
 
 
 def _with_endings(fit: Fit) -> Fit:
     """Adds each mistake about endings that explains nearly all the endings at which it would make a difference."""
-    for mistake, least in (("looks_past_end", 1), ("stops_at_cut", 1), ("skips_end", EVIDENCE)):
+    never_written = not fit.terms.change[fit.updates.terminated].any()
+    for mistake in ["looks_past_end", "stops_at_cut", *["skips_end"] * never_written]:
         if not fit.strays.any():
             break
         loop = replace(fit.loop, **{mistake: True})  # type: ignore[arg-type]
         faulty = replace(fit, loop=loop, terms=fit.updates.terms(loop))
         telling = (faulty.terms.base != fit.terms.base) | (faulty.terms.most != fit.terms.most)
         shown = (faulty.explained & fit.strays).sum()
-        if shown >= least and (faulty.strays & telling).sum() <= STRAYS * shown:
+        if shown and (faulty.strays & telling).sum() <= STRAYS * shown:
             fit = faulty
     return fit
 

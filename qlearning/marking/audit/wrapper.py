@@ -23,7 +23,7 @@ class Audited(gymnasium.Wrapper[Any, Any, Any, Any]):
         if not isinstance(actions, spaces.Discrete) or actions.start or not _countable(observations):
             raise InputError(
                 "The audit needs actions numbered from 0, and observations that are whole numbers or tuples of them. "
-                "If you put observations into bins, do that in an ObservationWrapper, and audit the wrapped environment."
+                "If you put observations into bins, do that in an ObservationWrapper, and audit that."
             )
         super().__init__(env)
         states = int(observations.n) if isinstance(observations, spaces.Discrete) else None
@@ -75,6 +75,6 @@ def _as_tuple(observation: Any) -> tuple[int, ...]:
 
 
 def _width(world: Any) -> int | None:
-    """Of the grid whose cells the states number, under the names that the lakes and the cliff give it."""
-    shape = getattr(world, "shape", None)
+    """Of the grid whose cells the states number, under the names that our mazes, the cliff and the lakes give it."""
+    shape = getattr(getattr(world, "problem", world), "shape", None)
     return shape[1] if isinstance(shape, tuple) and len(shape) == 2 else getattr(world, "ncol", None)
