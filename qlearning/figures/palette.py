@@ -14,6 +14,13 @@ BOARD = {
         "trap": "#c9490b",
         "cliff": "#6b4e8f",
         "mud": "#c2a277",
+        "gain": "#00805c",
+        "gain-tint": "#bfe8d6",
+        "loss": "#c9490b",
+        "loss-tint": "#f9d3bb",
+        "neutral": "#6d7581",
+        "neutral-tint": "#dde0e5",
+        "teleport": "#7a3fb0",
         "heat": ["#f0f7fb", "#b4dcee", "#62b2de"],
         "visits": ["#faf3f8", "#e8bcd6", "#d07fb0"],
         "ink": "#1b2430",
@@ -29,6 +36,13 @@ BOARD = {
         "trap": "#c9490b",
         "cliff": "#6b4e8f",
         "mud": "#7a5f3a",
+        "gain": "#00805c",
+        "gain-tint": "#12463a",
+        "loss": "#c9490b",
+        "loss-tint": "#55291a",
+        "neutral": "#6d7581",
+        "neutral-tint": "#333a45",
+        "teleport": "#d3a8ff",
         "heat": ["#15202e", "#154a70", "#1c7ab5"],
         "visits": ["#211a24", "#5e2f50", "#a04a82"],
         "ink": "#eef2f7",
@@ -38,6 +52,8 @@ BOARD = {
         "mark": "#ff6fa3",
     },
 }
+# What is written on a kind of cell.
+SYMBOLS = {"start": "S", "goal": "★", "trap": "✕", "cliff": "▼", "mud": "≈"}
 
 
 def faded(colour: str, opacity: float) -> str:

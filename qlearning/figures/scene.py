@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from qlearning.experiment.result import Result
     from qlearning.planning.policies import Route
 
-TIMELINE_CELLS = 300_000  # over all frames
+TIMELINE_CELLS = 200_000  # over all frames
 TIMELINE_FRAMES = 120
-FRAME_ROUTE = 400
+TIMELINE_ROUTES = 60_000  # moves, likewise; a longer route is cut short
 
 
 class Line(NamedTuple):
@@ -27,6 +27,7 @@ class Line(NamedTuple):
     label: str = ""
     colour: str = "route"
     dash: str = "solid"
+    cycle: int = 0  # how many of its last moves repeat for ever
 
 
 def stage(
@@ -86,7 +87,9 @@ def learned(result: "Result", tops: Floats) -> Flags:
 
 def of_result(result: "Result", timeline: bool = False) -> Scene:
     problem, best = result.problem, result.judge.truth
-    lines = [] if result.verdict == "no-route" else [Line(walked(result.route), "Learned route")]
+    route = result.route
+    cycle = 0 if route.loop_from is None or route.reaches_goal else len(route.states) - route.loop_from
+    lines = [] if result.verdict == "no-route" else [Line(walked(route), "Learned route", cycle=cycle)]
     if result.verdict == "suboptimal":
         lines.append(Line(walked(best.route), "Best route", "best", "dash"))
     marks = [state for finding in result.findings for state in finding.states]
@@ -110,7 +113,7 @@ def _frames(result: "Result", scene: Scene, scale: Scale) -> list[Scene]:
     frames = []
     for episode, policy, tops in [*(moments[at] for at in picked), (result.episodes, result.policy, result.tops)]:
         route = walked(policies.route(policy, tops))
-        route = route[: -1 : len(route) // FRAME_ROUTE + 1] + route[-1:]
+        route = route[: TIMELINE_ROUTES // (len(picked) + 1)]
         shown = view(scene, problem, scale, tops, policy, learned(result, tops), stride=stride)
         frames.append(shown | {"at": episode, "label": f"Episode {episode:,}", "route": drawing.places(scene, route)})
     return frames

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from qlearning.problems import Maze, editing, limits
-from qlearning.problems.maze import CELLS
+from qlearning.problems import InputError, Maze, editing, limits
+from qlearning.problems.cells import CELLS
 from qlearning.ui import address, gallery, results, session, toolbar, widgets
 from qlearning.ui.channel import Edit
 from qlearning.ui.session import Workspace
@@ -44,6 +44,10 @@ def _apply(workspace: Workspace, edit: Edit) -> None:
         return  # drawn on a maze that has since been replaced
     if tool == "drag":
         workspace.edit(editing.dragged(maze, *edit["cells"]))
+    elif tool == "teleport":
+        workspace.edit(editing.linked(maze, edit["cells"][0], edit["cells"][1], edit["amount"]))
+    elif tool == "number":
+        workspace.edit(editing.numbered(maze, edit["cells"], edit["amount"], edit["rule"]), stroke)
     elif tool in CELLS:
         workspace.edit(editing.painted(maze, tool, edit["cells"]), stroke)
 
@@ -64,7 +68,7 @@ def _grid(workspace: Workspace) -> None:
 
     def regenerate(make: Any) -> None:
         problem = make(workspace.problem, st.session_state["grid.seed"])
-        workspace.replace(workspace.experiment.but(rows=problem.rows), None)
+        workspace.replace(workspace.experiment.but(**problem.fields()), None)
 
     for axis, column in enumerate(st.columns(2, wrap=False)):
         with column:
@@ -92,16 +96,24 @@ def _rules(workspace: Workspace) -> None:
     for at in range(0, len(amounts), 3):
         for column, name in zip(st.columns(3, wrap=False), amounts[at : at + 3], strict=False):
             with column:
-                widgets.field(maze, name, workspace.change, "maze")
+                widgets.field(maze, name, workspace.change, "maze", placeholder="as a step")
     widgets.field(maze, "diagonals", workspace.change, "maze")
-    widgets.field(maze, "bumps", workspace.change, "maze")
+    widgets.field(maze, "stay", workspace.change, "maze")
+    widgets.field(maze, "bumps", lambda bumps: workspace.change(bumps=bumps, bump_reward=None), "maze")
     wind = Maze.model_fields["wind"]
     widgets.bound(
         st.text_input,
         "Wind",
         "maze.wind",
         "".join(map(str, maze.wind)),
-        lambda digits: workspace.change(wind=digits.strip() and digits.replace(" ", "").ljust(maze.shape[1], "0")),
+        partial(_set_wind, workspace),
         help=wind.description,
         placeholder="none, or digits such as 00121",
     )
+
+
+def _set_wind(workspace: Workspace, typed: str) -> None:
+    digits = "".join(typed.replace(",", " ").split())
+    if digits.strip("0123456789"):
+        raise InputError("The wind is one digit for each column, such as 00121.")
+    workspace.change(wind=digits and digits.ljust(workspace.problem.shape[1], "0"))

@@ -133,6 +133,7 @@ class Session:
     kind: str = "maze"  # what Compare, Steps and Check work on
     page: str = ""
     error: str = ""
+    refused: dict[str, str] = field(default_factory=dict)  # an error that belongs to one widget, by its key
     kept: dict[str, Any] = field(default_factory=dict)  # like a workspace's, for what belongs to no problem
     channel: Channel = field(default_factory=Channel)
     addresses: list[str] = field(default_factory=list)  # digests of those that this tab has left in its history

@@ -16,7 +16,7 @@ def action(act: Callable[..., object], *arguments: Any, **named: Any) -> Callabl
 
     def callback() -> None:
         visitor = session.current()
-        visitor.error = ""
+        visitor.error, visitor.refused = "", {}
         try:
             act(*arguments, **named)
         except InputError as error:
@@ -28,11 +28,23 @@ def action(act: Callable[..., object], *arguments: Any, **named: Any) -> Callabl
 def bound(
     widget: Callable[..., Any], label: str, key: str, shown: Any, write: Callable[[Any], object], **style: Any
 ) -> None:
-    """A widget that always shows `shown`, and hands each change to `write`."""
-    key = f"{session.current().page}.{key}"  # the same key on another page would be a new, blank widget
-    if key not in st.session_state or st.session_state[key] != shown:
+    """A widget that shows `shown` and hands each change to `write`. What that refuses stays, with the reason."""
+    visitor = session.current()
+    key = f"{visitor.page}.{key}"  # the same key on another page would be a new, blank widget
+
+    def changed() -> None:
+        try:
+            write(st.session_state[key])
+        except InputError as error:
+            visitor.refused = {key: str(error)}
+
+    refusal = visitor.refused.get(key)
+    retypable = refusal and widget in (st.text_input, st.text_area, st.number_input)
+    if key not in st.session_state or (st.session_state[key] != shown and not retypable):
         st.session_state[key] = shown
-    widget(label, key=key, on_change=action(lambda: write(st.session_state[key])), **style)
+    widget(label, key=key, on_change=action(changed), **style)
+    if refusal:
+        note(refusal, "error")
 
 
 def field(record: Record, name: str, change: Callable[..., object], prefix: str, **style: Any) -> None:

@@ -199,6 +199,14 @@ class Visitor:
         box = self.canvas.bounding_box()
         return box["x"] + left + (column + 0.5) * size, box["y"] + top + (row + 0.5) * size
 
+    def brush(self, name, number=None, rule=None):
+        button = self.page.get_by_role("toolbar").get_by_role("button", name=name, exact=True)
+        button.click() if button.count() else self.page.get_by_label("More brushes").select_option(label=name)
+        if number is not None:
+            self.page.get_by_label("What it").fill(str(number))
+        if rule:
+            self.page.get_by_label("When it is paid").select_option(rule)
+
     def stroke(self, *cells):
         points = [self.point(*cell) for cell in cells]
         self.page.mouse.move(*points[0])

@@ -107,3 +107,12 @@ def test_a_finger_paints_unless_it_scrolls_or_pinches(visit, fingers, hold, wall
     visitor.touch(*fingers, hold=hold)
     visitor.settle()
     assert "".join(shown(visitor).rows).count("#") == walls
+
+
+def test_a_dialog_stays_open_while_training_waits(visit):
+    visitor = visit(query(blank(8).but(slip=0.5), episodes=1_900_000, scouting=5000), "ptimal")
+    visitor.page.get_by_role("button", name="Continue").click()
+    visitor.paste("S..\n..G")
+    expect(visitor.page.get_by_role("dialog").locator("textarea")).to_have_value("S..\n..G")
+    visitor.use()
+    assert shown(visitor).rows == ("S..", "..G")

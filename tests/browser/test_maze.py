@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from qlearning import Maze, load
+from qlearning import Maze, load, solve
 from qlearning.experiment.spec import Experiment
 from qlearning.files import documents
 from qlearning.problems import editing
@@ -56,11 +56,11 @@ def test_twenty_fast_strokes_are_all_kept_without_gaps(visit):
 def test_brushes_dragging_and_the_keyboard(visit):
     visitor = visit(query(blank(5)))
     for column, brush in enumerate(["Trap", "Mud", "Cliff", "Goal"]):
-        visitor.click(brush, exact=True)
+        visitor.brush(brush)
         visitor.stroke((2, column))
     visitor.stroke((0, 0), (0, 2))
     visitor.stroke((4, 4), (4, 0))
-    visitor.click("Wall", exact=True)
+    visitor.brush("Wall")
     visitor.canvas.focus()
     for key in ("ArrowDown", "Space", "Shift+ArrowRight"):
         visitor.page.keyboard.press(key)
@@ -69,6 +69,40 @@ def test_brushes_dragging_and_the_keyboard(visit):
     visitor.page.keyboard.press("Control+z")
     visitor.settle()
     assert shown(visitor).rows[1] == "..#.."
+
+
+def test_the_book_grid_painted_from_nothing(visit):
+    visitor = visit()
+    visitor.click("Grid")
+    visitor.click("Clear")
+    visitor.fill("Rows", 3)
+    visitor.fill("Columns", 4)
+    visitor.close_menu()
+    visitor.stroke((1, 1))
+    visitor.stroke((0, 1), (2, 0))
+    visitor.brush("Eraser")
+    visitor.stroke((2, 3))
+    for row, reward in enumerate((1, -1)):
+        visitor.brush("Reward", reward, "exit")
+        visitor.stroke((row, 3))
+    visitor.click("Rules")
+    visitor.page.get_by_text("Blocked moves are bumps").click()
+    visitor.fill("Slip", 0.2)
+    visitor.sees("0.49")
+    assert shown(visitor).but(gamma=0.9).fields() == load("book-grid").but(gamma=0.9).fields()
+    assert solve(shown(visitor)).best == pytest.approx(0.4907, abs=5e-5)
+
+
+def test_a_teleport_that_pays_makes_a_cycle_and_a_bad_wind_stays_typed(visit):
+    visitor = visit(query(Maze(["S..", "..."], numbers="reward")), "")
+    visitor.brush("Teleport", 3)
+    visitor.stroke((0, 2), (0, 0))
+    visitor.sees(" 8.9")  # 3 × 0.9² / (1 − 0.9³)
+    expect(visitor.page.get_by_text("A cycle of 3 moves")).to_be_visible()
+    visitor.click("Rules")
+    visitor.fill("Wind", "1x")
+    expect(visitor.page.get_by_test_id("stPopoverBody").get_by_role("alert")).to_contain_text("one digit for each")
+    expect(visitor.page.locator('input[aria-label="Wind"]')).to_have_value("1x")
 
 
 def test_layers_hover_and_the_q_table(visit):

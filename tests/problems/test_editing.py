@@ -1,3 +1,5 @@
+import random
+
 import networkx as nx
 import pytest
 
@@ -41,3 +43,53 @@ def test_corridors_form_a_tree():
     assert nx.is_forest(network.to_undirected())
     assert maze != editing.corridors(maze, 4)
     assert start == (0, 0)
+
+
+RICH = Maze(["S...", "...G"], cell_rewards=[(0, 2, 5, "end"), (1, 3, 9, "pay")], teleports=[(0, 1, 1, 1, 2)])
+
+
+def test_a_number_replaces_a_cell_but_never_ends_the_start():
+    maze = editing.numbered(Maze(["S#TG"]), range(4), -2.5, "exit")
+    assert (maze.rows, maze.cell_rewards) == (("S..G",), tuple((0, column, -2.5, "exit") for column in (1, 2, 3)))
+    assert editing.numbered(RICH, [1], 7, "pay").teleports == ()
+
+
+def test_paint_removes_the_numbers_and_teleports_that_it_covers():
+    assert editing.painted(RICH, "#", [2, 7]).cell_rewards == ((1, 3, 9, "pay"),)
+    assert editing.painted(RICH, "#", [5]).teleports == editing.painted(RICH, ".", [1]).teleports == ()
+    assert editing.painted(RICH, "T", [5]).teleports == RICH.teleports
+
+
+def test_a_goal_takes_its_number_along_and_the_start_wipes_only_an_ending():
+    assert editing.dragged(RICH, 7, 2).cell_rewards == ((0, 2, 9, "pay"),)
+    assert editing.dragged(RICH, 0, 2).cell_rewards == ((1, 3, 9, "pay"),)
+    assert editing.dragged(editing.dragged(RICH, 0, 1), 1, 0) == RICH
+
+
+def test_resizing_and_clearing_drop_what_is_cut_off():
+    assert editing.resized(RICH, 3, 9).but(rows=RICH.rows) == RICH
+    assert editing.resized(RICH, 1, 4) == Maze(["S..G"], cell_rewards=[(0, 2, 5, "end")])
+    assert editing.cleared(RICH) == Maze(RICH.rows, numbers="reward")
+
+
+def test_a_teleport_joins_two_open_cells():
+    assert editing.linked(RICH, 2, 0, -1).teleports == ((0, 1, 1, 1, 2), (0, 2, 0, 0, -1))
+    with pytest.raises(InputError, match="into a wall"):
+        editing.linked(Maze("S.#"), 1, 2, 0)
+
+
+def test_no_order_of_edits_makes_an_invalid_maze():
+    rng, maze = random.Random(0), RICH
+    for _ in range(1500):
+        first, second = (rng.randrange(maze.grid.size) for _ in range(2))
+        edits = [
+            (editing.painted, rng.choice(".#T~CGS"), [first, second]),
+            (editing.numbered, [first, second], 1, rng.choice(["pay", "end", "exit"])),
+            (editing.dragged, first, second),
+            (editing.resized, rng.randint(2, 4), rng.randint(2, 4)),
+        ]
+        if maze.grid.flat[first] != ord("G") and maze.grid.flat[second] != ord("#"):
+            edits.append((editing.linked, first, second, 1))
+        edit, *arguments = rng.choice(edits)
+        maze = edit(maze, *arguments)
+        assert maze.model.states

@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from qlearning.figures import palette
 from qlearning.figures.drawings import Drawing, Scene, Values, packed
 from qlearning.figures.heat import Scale
 from qlearning.problems import Maze
-from qlearning.problems.maze import CELLS
+from qlearning.problems.cells import CELLS
 from qlearning.problems.model import Floats
 
 Q_ENTRIES = 1_100_000  # past this, hovering shows no Q-values
-NO_ARROW = 255
+VALUED_CELLS = 1600  # past this, a cell's number is read from the Q-values, once it is zoomed in on
 
 
 class MazeDrawing(Drawing):
@@ -23,19 +24,32 @@ class MazeDrawing(Drawing):
     def stage(self, routes: Sequence[Sequence[int]]) -> Scene:
         maze = self.maze
         scene = {"kind": "maze", "cells": "".join(maze.rows), "shape": maze.shape, "wind": maze.wind}
-        return scene | {"directions": maze.directions, "names": CELLS}
+        kinds = {glyph: self._kind(glyph) for glyph in CELLS}
+        extras = {"numbered": maze.cell_rewards, "teleports": maze.teleports}
+        return scene | extras | {"directions": maze.directions, "kinds": kinds}
+
+    def _kind(self, glyph: str) -> Scene:
+        kind, costs = CELLS[glyph], self.maze.numbers == "cost"
+        pays = self.maze.pay(glyph) * (-1 if costs else 1) if (kind.cost if costs else kind.reward) else None
+        return kind._asdict() | {"symbol": palette.SYMBOLS.get(kind.name), "pays": pays}
 
     def places(self, stage: Scene, states: Sequence[int]) -> list[int]:
         return self.maze.model.place[np.array(states, int)].tolist() if len(states) else []
 
     def view(self, stage: Scene, values: Values, stride: int = 1) -> Scene:
-        maze = self.maze
-        action = np.append(maze.model.action, 0)[values.policy]
-        arrows = self._spread(np.where(values.known, action, NO_ARROW).astype(np.uint8), NO_ARROW)
+        maze, model = self.maze, self.maze.model
         heat = self._spread(values.levels, 0).reshape(maze.shape)
-        for axis in (0, 1) if stride > 1 else ():
-            heat = np.maximum.reduceat(heat, np.arange(0, maze.shape[axis], stride), axis)
-        return {"heat": packed(heat), "arrows": packed(arrows) if stride == 1 else None, "stride": stride}
+        if stride > 1:
+            for axis in (0, 1):
+                heat = np.maximum.reduceat(heat, np.arange(0, maze.shape[axis], stride), axis)
+            return {"heat": packed(heat), "stride": stride}
+        best = values.policy[values.policy < model.moves] if values.tied is None else np.flatnonzero(values.tied)
+        bits = np.bincount(model.state_of[best], 1 << model.action[best].astype(int), model.states) * values.known
+        arrows = self._spread(bits.astype(np.uint8 if len(maze.actions) <= 8 else np.uint16), 0)
+        view = {"heat": packed(heat), "arrows": packed(arrows)}
+        if maze.grid.size <= VALUED_CELLS:
+            view["values"] = packed(self._spread(np.where(values.known, model.shown(values.tops), np.nan), np.nan))
+        return view
 
     def entries(self, stage: Scene, q: Floats) -> Scene:
         maze, model = self.maze, self.maze.model
@@ -57,8 +71,10 @@ class MazeDrawing(Drawing):
 
     def _spread(self, per_state: NDArray[Any], blank: Any) -> NDArray[Any]:
         """From one entry for each state to one for each cell."""
+        model = self.maze.model
         cells = np.full((self.maze.grid.size, *per_state.shape[1:]), blank, per_state.dtype)
-        cells[self.maze.model.place] = per_state
+        listed = model.states - model.ending_copies
+        cells[model.place[:listed]] = per_state[:listed]
         return cells
 
 

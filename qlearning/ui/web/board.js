@@ -1,8 +1,5 @@
 // The board: its controls, and the loop that animates it without asking Python for anything.
 
-// What a person chose outlasts a visit to another page.
-const chosen = (window.qlearningBoard ??= { layers: new Set(["values", "arrows"]), speed: 1 });
-
 class Board {
   constructor(parent, scene) {
     this.picture = new PICTURES[scene.kind]();
@@ -86,7 +83,7 @@ class Board {
     };
     const buttons = [["plus", "Zoom in", 1.6], ["minus", "Zoom out", 1 / 1.6], ["fit", "Show the whole maze", 0]];
     this.zoom = element("div", { className: "zoom" }, ...buttons.map(([name, label, factor]) => iconButton(name, label, () => zoom(factor))));
-    this.stage.append(this.zoom);
+    this.legend.before(this.zoom);
     this.top.addEventListener("wheel", (event) => {
       if (this.zoom.hidden || (this.picture.zoom === 1 && event.deltaY > 0)) return;  // let the page scroll
       event.preventDefault();
@@ -131,7 +128,7 @@ class Board {
     return [event.clientX - box.left, event.clientY - box.top];
   }
 
-  announce(place) { this.spoken.textContent = this.picture.describe(place, this.scene.view); }
+  announce(place) { this.spoken.textContent = this.picture.describe(place, this.frame ?? this.scene.view); }
 
   hover(event) {
     const [x, y] = this.point(event), place = this.picture.at(x, y), pressed = event.type === "pointerdown";
@@ -155,6 +152,8 @@ class Board {
     const { frames } = this.scene, pace = frames ? Math.max(4, this.length / 14) : Math.max(3, this.length / 8);
     if (this.playing) this.time += (Math.min(now - (this.then ?? now), 100) / 1000) * pace * chosen.speed;
     if (frames && this.time >= this.length) Object.assign(this, { time: this.length, playing: false });
+    const cycle = !frames && this.length && this.scene.lines[0].cycle;
+    if (cycle && this.time > this.length) this.time -= cycle;
     if (this.time > this.length + pace * 1.2) this.time = 0;  // after a rest at the end
     this.then = now;
     const step = Math.min(Math.floor(this.time), this.length), frame = frames?.[step];
@@ -246,6 +245,7 @@ class Board {
       const style = `border-color: ${colours[line.colour] ?? line.colour}; border-top-style: ${{ solid: "solid", dot: "dotted" }[line.dash] ?? "dashed"}`;
       parts.push(element("span", {}, element("span", { className: "key", style }), line.label));
     }
+    if (lines[0]?.cycle) parts.push(element("span", {}, element("span", { className: "key", style: `border-color: ${colours.route}` }), lines[0].cycle > 1 ? `A cycle of ${lines[0].cycle} moves` : "It stays put"));
     if (scene.marks.length) parts.push(element("span", {}, element("span", { className: "ring", style: `border-color: ${colours.mark}` }), scene.marked));
     if (scene.note) parts.push(element("span", {}, scene.note));
     this.legend.replaceChildren(...parts);

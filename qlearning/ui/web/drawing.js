@@ -3,6 +3,9 @@
 // The scripts in board/ enter their classes here: a picture by a scene's `kind`, a tool by a name in its `tools`.
 const PICTURES = {}, TOOLS = {};
 
+// What a person chose outlasts a visit to another page.
+const chosen = (window.qlearningBoard ??= { layers: new Set(["values", "arrows"]), speed: 1 });
+
 const DASHES = { solid: [], dash: [2, 1.8], dot: [0.1, 1.8], dashdot: [2.5, 1.8, 0.1, 1.8], longdash: [4, 2] };
 
 const ICONS = {
@@ -15,7 +18,7 @@ const icon = (name) => `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${I
 const iconButton = (name, label, onclick) => element("button", { innerHTML: icon(name), title: label, ariaLabel: label, onclick });
 
 function unpacked(text, Type = Uint8Array) {
-  if (!text) return null;
+  if (typeof text !== "string") return text ?? null;
   const raw = atob(text), bytes = new Uint8Array(raw.length);
   for (let i = 0; i < raw.length; i++) bytes[i] = raw.charCodeAt(i);
   return new Type(bytes.buffer);
@@ -43,6 +46,12 @@ function short(value, digits = 3) {
   const text = size && (size < 1e-3 || size >= 1e6) ? value.toExponential(digits - 2)
     : String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
   return text.replace(/^-/, "−");
+}
+
+/** Three digits, or as many as tell these numbers apart. */
+function digitsApart(numbers) {
+  const distinct = (digits) => new Set(numbers.map((number) => short(number, digits))).size;
+  return [3, 4, 5].find((digits) => distinct(digits) === distinct(6)) ?? 6;
 }
 
 function write(pen, text, x, y, size, colour, { weight = 400, halo = null, room } = {}) {
