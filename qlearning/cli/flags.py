@@ -9,7 +9,7 @@ from typing import Any
 from qlearning.files import reading
 from qlearning.files.documents import Document
 from qlearning.files.options import ReadOptions
-from qlearning.files.sources import open_source
+from qlearning.files.sources import read_source
 from qlearning.learning.settings import Settings
 from qlearning.presets import PRESETS
 from qlearning.problems import Graph, InputError, Maze, limits
@@ -51,7 +51,7 @@ def _value(record: type[Record], name: str) -> dict[str, Any]:
 def opened(source: str, options: dict[str, Any]) -> Document:
     """Read a source. If it leaves questions open, refuse with all of them at once."""
     data = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if source == "-" else source
-    outcome, questions = reading.likeliest(lambda answers: open_source(data, **options | answers), {})
+    outcome, questions = reading.likeliest(lambda answers: read_source(data, **options | answers), {})
     if questions:
         asked = [
             f"{question.question} Say which with {flag(question.option)} {'|'.join(question.choices)}."
@@ -62,4 +62,6 @@ def opened(source: str, options: dict[str, Any]) -> Document:
         raise InputError("\n".join([*asked, f"Most likely: {likely}", *mistake]))
     if isinstance(outcome, InputError):
         raise outcome
-    return outcome
+    for remark in outcome.remarks:
+        print(f"qlearning: {remark}", file=sys.stderr)
+    return outcome.document

@@ -24,7 +24,8 @@ def literal(text: str, variable: str | None = None, remarks: list[str] | None = 
         )
     others = lines[: written.first_line - 1] + lines[written.last_line :]
     if remarks is not None and any(line.strip(" \t)];") for line in others):
-        remarks.append(f"Skipped the code outside lines {written.first_line} to {written.last_line}.")
+        first, last = written.first_line, written.last_line
+        remarks.append(f"Skipped the code outside {f'lines {first} to {last}' if last > first else f'line {first}'}.")
     table = written.value if isinstance(written.value, str) else nested(written.value)
     if isinstance(table, Table):
         table.name, table.rules = written.name, {"undirected": True} if written.undirected else {}

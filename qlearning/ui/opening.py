@@ -1,19 +1,77 @@
 """Pasting or uploading a problem, with a preview of how it is read."""
 
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
 import streamlit as st
 
 from qlearning.figures import scene
 from qlearning.files import reading
 from qlearning.files.documents import Document
 from qlearning.files.options import ReadOptions
-from qlearning.problems import Graph, InputError, Maze, words
+from qlearning.problems import Ambiguous, InputError, Maze, Problem, words
 from qlearning.ui import components, session, shell, widgets
 
 EXAMPLE = "R = np.array([[-1, 0, -1],\n              [ 0, -1, 100],\n              [-1, 0, -1]])"
-QUESTION_LABELS = {
-    "decimal": "Is the decimal mark a point or a comma?",
-    "letter_case": "Are names that differ only in letter case one node?",
+FORMATS = (
+    "**Mazes:** text with `#` walls, `S` and `G`, a grid of rewards, FrozenLake letters, a Pacman layout, "
+    "a 0/1 grid or a Moving AI map.\n\n"
+    "**Graphs:** a matrix or an edge list.\n\n"
+    "**MDPs:** a table of state, action, next state, probability and reward.\n\n"
+    "A table may be CSV, xlsx or cells from a spreadsheet, or stand in a script in Python, MATLAB, R, C or Java. "
+    "Nothing that you paste is run as code."
+)
+SUMMARIES: dict[str, Callable[[Any], str]] = {
+    "maze": lambda maze: f"A maze of {maze.shape[0]}×{maze.shape[1]} cells",
+    "graph": lambda graph: (
+        f"A graph of {words.count(len(graph.nodes), 'node')} and {words.count(len(graph.edges), 'edge')}"
+    ),
+    "mdp": lambda mdp: f"An MDP of {words.count(len(mdp.states), 'state')} and {words.count(len(mdp.rows), 'outcome')}",
 }
+PLACES = ("start", "goal")  # these have controls whether they are asked about or not
+MOST_CHOICES = 200  # any other name can be typed
+MOST_SHOWN = 6
+
+
+class Preview:
+    """One input, all that has been said about how to read it, and what comes of that."""
+
+    def __init__(self, data: str | bytes) -> None:
+        self.data = data
+        self.answers: dict[str, str] = {}
+        self.offers: dict[str, Any] = {}
+        self.places: dict[str, list[str]] = {}  # the start and goals, where they were chosen
+        self.problem: Problem | None = None  # the last that could be read, which keeps its controls in sight
+        self._read()
+
+    def answer(self, option: str, value: str) -> None:
+        self.answers[option], self.places, self.problem = value, {}, None  # the names may be others now
+        self._read()
+
+    def accept(self, option: str, value: Any) -> None:
+        self.offers[option] = value
+        self.places = {} if option in ReadOptions.model_fields else self.places
+        self._read()
+
+    def place(self, role: str, names: str | list[str] | None) -> None:
+        self.places[role] = [names] if isinstance(names, str) else names or []
+        self._read()
+
+    def _read(self) -> None:
+        said = {option: value for option, value in self.offers.items() if option in ReadOptions.model_fields}
+        said |= self.places
+        outcome, self.questions = reading.likeliest(
+            lambda answers: reading.read(self.data, ReadOptions(**said | answers)), self.answers
+        )
+        if isinstance(outcome, InputError):
+            self.outcome: Document | InputError = outcome
+            self.remarks: list[str] = []
+            return
+        self.offers = {option: self.offers.get(option, proposed) for option, proposed in outcome.offers.items()}
+        rules = {option: value for option, value in self.offers.items() if option not in ReadOptions.model_fields}
+        self.outcome = outcome.document._replace(experiment=outcome.document.experiment.but(**rules))
+        self.remarks, self.problem = outcome.remarks, self.outcome.experiment.problem
 
 
 def pasted_or_uploaded(key: str, label: str, placeholder: str, height: int = 150) -> str | bytes | None:
@@ -41,65 +99,110 @@ def pasted_or_uploaded(key: str, label: str, placeholder: str, height: int = 150
 def dialog() -> None:
     left, right = st.columns(2, gap="medium")
     with left:
-        data = pasted_or_uploaded("open", "Paste a matrix, an edge list, a maze or a link", EXAMPLE, 190)
+        data = pasted_or_uploaded("open", "Paste a maze, a graph, an MDP or a link", EXAMPLE, 150)
         st.button("Preview")  # leaving the text area is what sends it
     with right:
         if data is None:
-            st.caption(
-                "**Graphs:** a matrix or an edge list, as CSV, TSV, xlsx, cells from a spreadsheet, or a Python, "
-                "NumPy or MATLAB literal.\n\n**Mazes:** text with `#` walls, `S` and `G`, FrozenLake letters, "
-                "a Pacman layout, a 0/1 grid or a Moving AI map.\n\nNothing that you paste is run as code."
-            )
-        else:
-            _preview(data)
+            st.caption(FORMATS)
+            return
+        if "preview" not in st.session_state or st.session_state["preview"].data != data:
+            st.session_state["preview"] = Preview(data)
+        preview = st.session_state["preview"]
+        _show(preview)
+    with left:
+        for question in preview.questions:
+            if question.option not in PLACES:
+                _ask(preview, question)
 
 
-def _preview(data: str | bytes) -> None:
-    given = {
-        key.removeprefix("answer."): value
-        for key, value in st.session_state.to_dict().items()
-        if key.startswith("answer.")
-    }
-    asked = (hash(data), given)
-    if st.session_state.get("reading", [None])[0] != asked:
-        st.session_state["reading"] = (
-            asked,
-            reading.likeliest(lambda answers: reading.read(data, ReadOptions(**answers)).document, given),
-        )
-    outcome, questions = st.session_state["reading"][1]
-    for question in questions:
-        label = "Is that a wall?" if "“" in question.question else question.question
-        label = QUESTION_LABELS.get(question.option, label)
-        st.selectbox(
-            label,
-            list(question.choices),
-            format_func=question.choices.__getitem__,
-            key=f"answer.{question.option}",
-            filter_mode=None,
-        )
-    if isinstance(outcome, InputError):
-        widgets.note(str(outcome), "error")
+def _show(preview: Preview) -> None:
+    for question in preview.questions:
+        if question.option in PLACES:
+            widgets.note(question.question)
+    if preview.problem:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            _place_controls(preview, preview.problem)
+            _offers(preview)
+    if isinstance(document := preview.outcome, InputError):
+        widgets.note(str(document), "error")
         return
-    problem = outcome.experiment.problem
-    if isinstance(problem, Maze):
-        summary = f"A maze of {problem.shape[0]}×{problem.shape[1]} cells."
-    elif isinstance(problem, Graph):
-        summary = (
-            f"A graph of {words.count(len(problem.nodes), 'node')} and {words.count(len(problem.edges), 'edge')} "
-            f"with {problem.numbers}s, from {problem.start} to {', '.join(problem.goals[:5]) or 'no goal'}."
-        )
-    else:
+    problem = document.experiment.problem
+    if problem.kind not in session.current().workspaces:
         widgets.note(session.NOT_EDITABLE, "error")
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        widgets.note(summary)
+        widgets.note(f"{SUMMARIES[problem.kind](problem)}, with {problem.numbers}s.")
         if st.button("Use this", type="primary"):
-            _use(outcome)
+            _use(document)
     components.board("preview", scene.stage(problem) | {"compact": True})
+    if preview.remarks:
+        widgets.note(" ".join(preview.remarks))
+
+
+def _ask(preview: Preview, question: Ambiguous) -> None:
+    option, choices = question.option, question.choices
+    quotes = "“" in question.question  # the person's own text, which a label would take for Markdown
+    if quotes:
+        widgets.note(question.question)
+    widgets.bound(
+        st.selectbox,
+        option.replace("_", " ").capitalize() if quotes else question.question,
+        f"open.answer.{option}",
+        answer if (answer := preview.answers.get(option)) in choices else question.likely,
+        lambda value: preview.answer(option, value),
+        options=list(choices),
+        format_func=choices.__getitem__,
+        filter_mode=None,
+        label_visibility="collapsed" if quotes else "visible",
+    )
+
+
+def _place_controls(preview: Preview, problem: Problem) -> None:
+    model = problem.model
+    listed = [problem.key(state) for state in range(min(model.states, MOST_CHOICES))]
+    for role, label, states in (("start", "Start", model.starts), ("goal", "Goals", np.flatnonzero(model.goal))):
+        read = [problem.key(state) for state in states] if len(states) <= MOST_SHOWN else []
+        shown = preview.places.get(role, read)
+        several = f"{role}s" in type(problem).model_fields or role == "goal"
+        widgets.bound(
+            st.multiselect if several else st.selectbox,
+            label,
+            f"open.{problem.kind}.{role}",
+            shown if several else next(iter(shown), None),
+            lambda names, role=role: preview.place(role, names),  # type: ignore[misc]
+            options=list(dict.fromkeys([*listed, *read, *shown])),
+            accept_new_options=True,
+            placeholder=", ".join(read) or (words.count(len(states), problem.noun) if len(states) else "None"),
+            help=f"Pick a {problem.noun} or type its name. A cell is ROW,COL from 0 at the top left.",
+            width=150 if several else 110,
+        )
+
+
+def _offers(preview: Preview) -> None:
+    if "count_from" in preview.offers:
+        widgets.bound(
+            st.radio,
+            "Number nodes from",
+            "open.count_from",
+            preview.offers["count_from"],
+            lambda first: preview.accept("count_from", first),
+            options=(0, 1),
+            horizontal=True,
+        )
+    if "diagonals" in preview.offers:
+        rule = Maze.model_fields["diagonals"]
+        widgets.bound(
+            st.toggle,
+            str(rule.title),
+            "open.diagonals",
+            preview.offers["diagonals"],
+            lambda allowed: preview.accept("diagonals", allowed),
+            help=rule.description,
+        )
 
 
 def _use(document: Document) -> None:
     visitor = session.current()
     widgets.action(visitor.open, document)()
-    del st.session_state["reading"]
+    del st.session_state["preview"]
     st.switch_page(shell.script("compare" if document.setup else visitor.kind))

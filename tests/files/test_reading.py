@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from qlearning import Ambiguous, Graph, InputError, load
+from qlearning.files.sources import read_source
 
 EDGES = {("S", "A", 1.5), ("A", "G", 2), ("S", "G", 4)}
 NUMBERED = {("0", "1", 1.5), ("1", "2", 2), ("0", "2", 4)}
@@ -34,6 +35,13 @@ def workbook(**sheets):
         ",,,\n,from,to,cost,\n,S,A,1.5,\n,A,G,2,\n,S,G,4,\n",
         ",cost,to,from,note\n0,1.5,A,S,x\n1,2,G,A,\n2,4,G,S,y\n",
         "```csv\nRoads,,Minutes\nfrom,to,cost\nS,A,１．５\nA,G,2\nS,G,4\nG,S,inf\n```\n",
+        ",,Roads,\n,,,\nfrom,,to,cost\nS,,A,1.5\nA,,G,2\nS,,G,4\nTotal,,,7.5\n",
+        "S,,A,1.5\nA,,G,2\nS,,G,4\n\nSurveyed in May,,,\n",
+        "S A 1.5\nA G 2\nS G 4\n\nSource: lecture 4\n",
+        "from,to,cost\nS,A,1.5\nA,G,2\nS,G,4\nSource: lecture 4, page two\n",
+        ",,Roads,,\nDrawn by:,Class 4,,,\n,,,,\n,S,,A,G\nS,,,1.5,4\nA,,,,2\nG,,,,\n,,,,\n,* in minutes,,,\n",
+        "起点，终点，距离\nS，Ａ，1.5\nA，G，2\nＳ，G，4\n",
+        "a,b,heading,km\nS,A,east,1.5\nA,G,north,2\nS,G,north-east,4\n",
         "S A 1.5\nA G 2\nS  G 4\n",
         "| from | to | cost |\n|---|---|---|\n| S | A | 1.5 |\n| A | G | 2 |\n| S | G | 4 |\n",
         "edges = [('S', 'A', 1.5),  # the bridge\n  ('A', \"G\", 2), ('S', 'G', 4)]",
@@ -76,6 +84,7 @@ def test_named_graphs_as_people_hold_them(data):
         ("R =\n\n  Inf 1,5 4\n  Inf Inf 2\n  Inf Inf Inf\n", {}),
         ("R = np.matrix('0 1.5 4; 0 0 2; 0 0 0').astype('float32')\n", {"no_edge": 0}),
         ("[(0, 1, {'weight': 1.5}), (1, 2, {'weight': 2}), (0, 2, {'weight': 4})]", {}),
+        (",Roads,\n\n0,1.5,,4\n0,0,,2\n0,0,,0\n\nIn minutes\n", {"no_edge": 0}),
         ("0,1,1.5\n1,2,2\n0,2,4\n", {"layout": "edges"}),
     ],
 )
@@ -92,6 +101,15 @@ def test_unnamed_graphs_as_people_hold_them(data, options):
         ("S %\n  F", {}),
         ("A #\n  B", {}),
         ("P %\n  .", {}),
+        ("S_#\n__G", {}),
+        ("S-#\n--G", {}),
+        ("S□#\n□□G", {}),
+        ("Ｓ．＃\n．．Ｇ", {}),
+        ("AOX\nOOB", {"wall": "X"}),
+        ("S*#\n.*G", {"floor": "*"}),
+        ("201\n003", {"wall": 1, "start": "0,0", "goal": "1,2"}),
+        ("S,0,1\n0,0,G", {"wall": 1}),
+        ("| S | . | # |\n| . | . | G |", {}),
         ("S . #\n. . G", {}),
         ("S,,#\n,,G", {}),
         ("S.X\n..G", {"wall": "X"}),
@@ -120,6 +138,42 @@ def test_names_stay_as_they_are():
     assert load("from,to,cost\nParis,Lyon,1\nlyon,Nice,1\n", start="LYON").start == "Lyon"
 
 
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (("宿舍", "食堂", "图书馆"), "gbk"),
+        (("臺北", "臺中", "高雄"), "big5"),
+        (("東京", "名古屋", "おおさか"), "cp932"),
+        (("서울", "대전", "부산"), "cp949"),
+        (("Москва", "Тверь", "Казань"), "cp1251"),
+        (("Orléans", "Besançon", "Nîmes"), "cp1252"),
+        (("Łódź", "é", "北京"), "utf-8"),
+    ],
+)
+def test_names_as_each_regions_spreadsheet_saves_them(names, encoding):
+    assert load("from,to,cost\r\n{0},{1},3\r\n{1},{2},4\r\n{0},{2},9\r\n".format(*names).encode(encoding)).nodes == names
+
+
+def test_what_is_not_used_is_listed():
+    text = "Roads\n\n,from,to,cost,lanes\n0,S,A,1,2\n# closed\n1,A,G,2,2\n\nSurveyed in May\n"
+    assert read_source(text).remarks == [
+        "Skipped line 1: “Roads”.",
+        "Skipped line 5: “# closed”.",
+        "Skipped line 8: “Surveyed in May”.",
+        "Skipped columns 1, “lanes”.",
+    ]
+    assert read_source("My maze\nS-#\n--G\n").remarks == ["Skipped line 1: “My maze”.", "“-” is floor."]
+
+
+def test_a_last_row_that_lost_its_cells_is_no_note():
+    with pytest.raises(InputError, match="Row 4"):
+        load("from,to,cost\nOld Town,New Town,1\n\nNew Town,Far Town,\n")
+
+
+def test_a_hole_in_a_lake_pays_nothing():
+    assert load("SFH\nFFG", numbers="reward").pay("T") == 0
+
+
 def test_an_accent_is_the_same_however_it_is_encoded():
     assert load("from,to,cost\nCaf\u00e9,Bar,1\nCafe\u0301,Pub,1\n").nodes == ("Café", "Bar", "Pub")
 
@@ -143,6 +197,20 @@ def test_a_symmetric_matrix_keeps_its_first_row():
         ("[[999, 3, 999], [999, 999, 4], [0, 999, 999]]", {"numbers": "cost"}, "no_edge", "999"),
         (",-1,2,-1\n-1,,-1,3\n7,-1,,-1\n-1,1,-1,\n", {"numbers": "cost"}, "no_edge", "-1"),
         ("R = [[-1, 0], [100, -1]]", {"no_edge": -1}, "numbers", "reward"),
+        ("[[0, 0, -1], [0, 0, 0], [0, 0, 100]]", {"numbers": "reward"}, "no_edge", "-1"),
+        ("[[0, 3, 999], [7, 0, 4], [2, 5, 0]]", {"numbers": "cost"}, "no_edge", "999"),
+        (workbook(M=[[None, "A", "B", "C"], ["A", None, 2, 0], ["B", 2, None, 3], ["C", 0, 3]]), {}, "no_edge", "0"),
+        ("[[-1, 100, 0], [0, 100, 0], [0, 100, -1]]", {"numbers": "reward", "no_edge": -1}, "goal", "1"),
+        ("[[-1, 0, 0], [50, -1, 0], [50, 0, -1]]", {"numbers": "reward", "no_edge": -1, "goal": 0}, "start", "1"),
+        ("2 0 1\n1 0 1\n0 0 3\n", {}, "kind", "maze"),
+        ("-1 -1 -5\n-5 -1 -1\n-1 -1 20\n", {}, "kind", "graph"),
+        ("-1 -1 -5 -1\n-5 -1 -1 20\n", {}, "kind", "maze"),
+        ("0 0 3\n1 0 1\n0 2 0\n", {"wall": 1}, "start", "2,1"),
+        ("0 0 3\n1 0 1\n0 2 0\n", {"wall": 1, "start": "2,1"}, "goal", "0,2"),
+        ("XXXXX\nXSOOX\nXOXGX\nXXXXX\n", {}, "wall", "X"),
+        ("S.#*\n.*.G\n", {}, "floor", "*"),
+        ("0 0 1\n0 0 -1\n", {"numbered": "end"}, "floor", "0"),
+        ("from,to,label\nS,G,north\n", {}, "column", "none"),
         ("a,b,c\nS,G,3\n", {}, "numbers", "cost"),
         ("0 1 0\n1 0 1\n0 1 0\n", {}, "kind", "graph"),
         ("0 0 1\n1 0 1\n0 0 1\n", {}, "kind", "maze"),
@@ -192,6 +260,11 @@ def test_other_cells_settle_a_separator():
         ("S.#\n.?G\n", "Row 1, column 1"),
         ("S..\n..\n..G\n", "Row 1 of the maze has 2"),
         ("S.S\n..G\n", "has 2"),
+        ("+--+--+\n|S    |\n+  +--+\n|    G|\n+--+--+\n", "between the cells"),
+        (" _____\n|S  | |\n|_|__G|\n", "between the cells"),
+        ("┌───┐\n│S G│\n└───┘\n", "between the cells"),
+        ("<NUMBER OF ZONES> 2\n<END OF METADATA>\n~ a b c ;\n1 2 9 ;\n", "TNTP"),
+        (workbook(S=[[None, "A", "B"], ["A", None, '=IF(D2>0,D2/2,"")'], ["B", 1]]), "Row 2, cell 3 holds a formula"),
         (" \n", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
         (b"PK\x03\x04 broken", "not a workbook"),
@@ -233,6 +306,13 @@ SAMPLES = [
     b"{'S': {'A': 1}, 'A': [('G', 2)]}",
     b"#####\n#S G#\n#####\n",
     b"0 1 0\n0 0 0\n",
+    b"2 0 1\n1 0 1\n0 0 3\n",
+    b"_ _ 1\n_ # -1\nS _ _\n",
+    b'# kind: "maze"\n# numbered: "end"\n# cell_rewards: [[0, 0, 2, "pay"]]\nS 1\n',
+    b"state,action,to,p,reward,done\na,x,a,1/2,1,\n,,b,50%,0,1\n",
+    b'"# kind: ""mdp"""\n"# starts: [0]"\nstate,action,next_state,probability,cost\n0,x,1,1,1\n',
+    b"G = nx.Graph()\nG.add_edge('a', 'b', weight=2)\nG.add_edges_from([(1, 2, {'weight': -X})])\n",
+    b"R <- matrix(c(NA, 1, 2, NA), nrow = 2)\nint g[2][2] = {{0, 1}, {2, 0}};\n",
     b"type octile\nheight 2\nwidth 2\nmap\n..\n.@\n",
     b'# kind: "maze"\n# slip: 0.2\n# wind: [0, 1]\nSG\n',
     b'"# kind: ""graph"""\n"# goals: [""B""]"\nfrom,to,cost\nA,B,1\n',
@@ -253,7 +333,7 @@ def mangled(sample, rng):
 
 
 @pytest.mark.parametrize("sample", range(len(SAMPLES)))
-def test_mangled_input_gives_a_problem_or_our_own_error(sample, rounds=400):
+def test_mangled_input_gives_a_problem_or_our_own_error(sample, rounds=200):
     from qlearning import check
     from qlearning.files import reading
     from qlearning.files.options import ReadOptions

@@ -62,7 +62,7 @@ def _is_square_grid(options: ReadOptions, rows: list[list[str]], values: set[flo
     if options.starts or options.goals or options.count_from is not None:  # given as nodes
         return False
     marked = np.array(rows) == rows[0][0]
-    two_way = bool(marked.diagonal()[:-1].all() and (marked == marked.T).all())
+    two_way = bool(marked.diagonal().sum() >= len(rows) - 1 and (marked == marked.T).all())
     if values <= set(range(10)) and len(values) < 5:
         return _ask("A square table of digits", "graph" if two_way else "maze")
     three_edges = len(rows) == 3 and all(row[0] != row[1] and "".join(row[:2]).isdecimal() for row in rows)
