@@ -12,7 +12,8 @@ MAKERS = {"array", "asarray", "matrix", "mat", "asmatrix", "tensor", "DataFrame"
 CODE_SEARCHED = 200_000  # characters before a table, or between two
 _OPENING = re.compile(
     r"""^[ \t]*(?:>>>?[ \t]*|(?:In[ ]|Out)\[\d+\]:[ \t]*)?
-    (?:(?:[\w:<>\[\]]{1,60}[ \t]+){0,5}?(?P<name>[\w.]{1,60})(?:[ \t]*\[[\w +]*\])*[ \t]*(?::[^=\n]{0,60})?(?:=|<-)\s*
+    (?:(?:[\w:<>\[\]*]{1,60}[ \t]+){0,5}?\*?(?P<name>[\w.]{1,60})
+       (?:[ \t]*\[[\w +]*\])*[ \t]*(?::[^=\n]{0,60})?(?:=|<-)\s*
        (?:new[ ]\w+[\[\] ]+\s*)?)?
     (?P<calls>(?:[\w.]{1,60}\(\s*){0,4})(?P<open>[\[{]|(?<![\w.])\((?=\s*[(\['"\d-])|"{3}|'{3})""",
     re.VERBOSE | re.MULTILINE,

@@ -1,5 +1,6 @@
 """The table that a piece of code holds, and Python's own lists and dictionaries as tables."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,19 +10,21 @@ from qlearning.files.tables import Table, cell_text, check_rows
 from qlearning.problems import Ambiguous, InputError
 from qlearning.problems.errors import quoted
 
+_PROGRAM = re.compile(r"^(import [a-z_][\w.]*( as \w+)?$|from [\w.]+ import \w|def \w+\(|#include ?<)", re.MULTILINE)
+_NEVER_RUN = "Code is never run here: paste one finished table, as print() shows it."
+
 
 def literal(text: str, variable: str | None = None, remarks: list[str] | None = None) -> Table | str | None:
     """The table, or the rows of a maze as text, that is written out in code. None if there is none."""
     found = _tables(scripts.written_in(text)) or _tables(list(brackets.written_in(text)))
+    if not found and _PROGRAM.search(text, 0, 5000):
+        raise InputError(f"No table is written out in this program. {_NEVER_RUN}")
     if not found:
         return None
     written, lines = _chosen(found, variable), text.split("\n", 10_000)
     if written.changed_on:
         code = text.split("\n", written.changed_on)[written.changed_on - 1].strip()
-        raise InputError(
-            f"Line {written.changed_on} goes on with {quoted(code)}. Code is never run here: "
-            "paste one finished table, as print() shows it."
-        )
+        raise InputError(f"Line {written.changed_on} goes on with {quoted(code)}. {_NEVER_RUN}")
     others = lines[: written.first_line - 1] + lines[written.last_line :]
     if remarks is not None and any(line.strip(" \t)];") for line in others):
         first, last = written.first_line, written.last_line
@@ -40,9 +43,9 @@ def _tables(found: list[Written]) -> list[Written]:
             return "\n" in value.strip()
         parts = [*value, *value.values()] if isinstance(value, dict) else value
         if parts and not isinstance(value, dict) and all(isinstance(part, str) for part in parts):
-            return len(parts[0]) > 1 and any(
-                set(part) & set("#%█⬛ ") or set(part.upper()) <= set(".01SFHG") for part in parts
-            )
+            drawn = "".join(parts[:50])
+            words = re.findall(r"[^\W\d_SFHGTCXOABEPsfhg]", drawn)
+            return len(parts[0]) > 1 and len(words) < 0.3 * len(drawn)
         return any(isinstance(part, list | tuple | dict) for part in parts)
 
     tables = [written for written in found if has_rows(written.value)]

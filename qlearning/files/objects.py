@@ -14,6 +14,8 @@ def as_table(source: Any) -> Table | str:
     if getattr(source, "size", 0) > MOST_CELLS:
         raise InputError(f"The table has {source.size:,} cells; the limit is {MOST_CELLS:,}.")
     if hasattr(source, "columns"):
+        if any(source.index.names):  # as set_index leaves it
+            source = source.reset_index(allow_duplicates=True)
         unnamed = list(source.columns) == list(range(source.shape[1]))
         indexed = not all(isinstance(label, int | np.integer) for label in source.index[:5]) or (
             not unnamed and set(map(str, source.columns)) == set(map(str, source.index))

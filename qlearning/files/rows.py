@@ -46,24 +46,27 @@ def _is_title(rows: list[Row], at: int) -> bool:
     below, under = next((row for row in rows[at + 1 : at + 9] if any(row[1])), (0, []))
     if below > number + 1 and len(texts) < sum(map(bool, under)) - 1:  # set apart, and narrower than a header
         return True
-    if len(cells) == usual_width(rows):
-        return texts[0].startswith("# ")
-    return texts[0].startswith("# ") or texts[0].endswith(":") or (" " in texts[0] and not any(map(is_number, texts)))
+    if texts[0].startswith("# ") or (texts[0].endswith(":") and len(texts) == 2 < usual_width(rows)):
+        return True
+    return len(cells) != usual_width(rows) and (
+        texts[0].endswith(":") or (" " in texts[0] and not any(map(is_number, texts)))
+    )
 
 
 def _end(rows: list[Row]) -> int:
     """Where the notes under a table begin: prose that has no name in common with it."""
     filled = [at for at in range(max(len(rows) - 40, 0), len(rows)) if any(rows[at][1])]
-    known = {cell for _, cells in rows[:1] for cell in cells}
-    width = sum(map(bool, next((cells for _, cells in rows if any(cells)), [])))
+    full = max(sum(map(bool, cells)) for _, cells in rows[:200])
 
     def is_prose(at: int) -> bool:
         texts = _texts(rows[at][1])
-        if not texts or known & set(texts):
+        above = {cell for _, cells in rows[: min(at, 200)] + rows[max(at - 200, 0) : at] for cell in cells}
+        if not texts or above & set(texts[:2]):
             return False
         if texts[0].endswith(":"):
-            return not rows[0][1][0].endswith(":") and not any(cell.endswith(":") for cell in rows[1][1])
-        return len(texts) == 1 or (len(texts) < width and " " in texts[0] and not any(map(is_number, texts)))
+            return not any(cells[0].endswith(":") for _, cells in rows[:2])
+        unlike = len(texts) == 1 or len(rows[at][1]) != usual_width(rows) or (len(texts) < full and " " in texts[0])
+        return unlike and not any(map(is_number, texts))
 
     prose = list(takewhile(is_prose, reversed(filled[1:])))
     for above, at in zip(filled[-len(prose) - 1 :], reversed(prose), strict=False):

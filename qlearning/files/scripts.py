@@ -54,10 +54,10 @@ def _is_plain(node: ast.expr) -> bool:
 
 
 def _root(node: ast.AST) -> str:
-    """R, for R[0][1]."""
-    while isinstance(node, ast.Subscript):
-        node = node.value
-    return ast.unparse(node)
+    """R, for R[0][1] and for R.T[0]."""
+    while isinstance(node, ast.Subscript | ast.Call | ast.Attribute) and not ast.unparse(node).startswith("self."):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return ".".join(re.findall(r"\w+", ast.unparse(node))[:2])
 
 
 class _Script:
@@ -75,7 +75,7 @@ class _Script:
             if isinstance(node, ast.Subscript) or isinstance(statement, ast.AugAssign):
                 self.changed_on.setdefault(_root(node), node.lineno)
             elif isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
-                self.assigned[_root(node)].append(statement.value)
+                self.assigned[ast.unparse(node)].append(statement.value)
         elif isinstance(node, ast.Call):
             owner = _root(node.func.value) if isinstance(node.func, ast.Attribute) else ""
             if _adds_edges(node):
@@ -147,7 +147,9 @@ class _Script:
             value.lineno
             for value in self.assigned.get(name, ())
             for part in ast.walk(value)
-            if isinstance(part, ast.Name | ast.Attribute) and _root(part) == name and self._outermost(part) is not value
+            if isinstance(part, ast.Name | ast.Attribute)
+            and ast.unparse(part) == name
+            and self._outermost(part) is not value
         ]
         return min([*lines, self.changed_on[name]] if name in self.changed_on else lines, default=0)
 
@@ -193,7 +195,8 @@ class _Script:
             for edge in listed:
                 attributes = edge[2] if len(edge) > 2 and isinstance(edge[2], dict) else {}
                 cells = edge[:2] if attributes else edge
-                headings = ["from", "to", *(f"argument {n}" for n in range(3, len(cells) + 1))]
+                headings = ["from", "to", *["weight"] * ("weighted" in _called(call))]
+                headings += [f"argument {n + 1}" for n in range(len(headings), len(cells))]
                 edges.append(dict(zip(headings, cells, strict=False)) | named | attributes)
         if not edges:
             return None

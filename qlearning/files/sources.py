@@ -45,7 +45,7 @@ def content_of(source: Any) -> Any:
         return source.read(limits.FILE_BYTES + 1)
     if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110 (Path raises on long text)
         drawn = set(source) <= set("._#~ SGTC")
-        if drawn or any(sign in source for sign in ("\n", "\r", "[", "{", "x=")):
+        if drawn or any(sign in source for sign in ("\n", "\r", "[", "{", "x=", "(c(", "= c(")):
             return source
         raise InputError(f"There is no file or preset called {quoted(source)}. The presets are {', '.join(PRESETS)}.")
     if not isinstance(source, str | os.PathLike):

@@ -74,7 +74,7 @@ def test_a_networkx_graph_goes_both_ways():
     "code",
     [
         "env = gym.make('FrozenLake-v1', desc=['SFH', 'FFG'], is_slippery=False)",
-        "class World:\n    def __init__(self):\n        self.map = '''\n        S.T\n        ..G\n        '''.strip()\n",
+        "class World:\n    def make(self):\n        self.map = '''\n        S.T\n        ..G\n        '''.strip()\n",
         'char *rows[] = {"S.T",\n "..G"};',
     ],
 )

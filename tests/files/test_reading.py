@@ -151,7 +151,9 @@ def test_names_stay_as_they_are():
     ],
 )
 def test_names_as_each_regions_spreadsheet_saves_them(names, encoding):
-    assert load("from,to,cost\r\n{0},{1},3\r\n{1},{2},4\r\n{0},{2},9\r\n".format(*names).encode(encoding)).nodes == names
+    assert (
+        load("from,to,cost\r\n{0},{1},3\r\n{1},{2},4\r\n{0},{2},9\r\n".format(*names).encode(encoding)).nodes == names
+    )
 
 
 def test_what_is_not_used_is_listed():
@@ -198,7 +200,7 @@ def test_a_symmetric_matrix_keeps_its_first_row():
         (",-1,2,-1\n-1,,-1,3\n7,-1,,-1\n-1,1,-1,\n", {"numbers": "cost"}, "no_edge", "-1"),
         ("R = [[-1, 0], [100, -1]]", {"no_edge": -1}, "numbers", "reward"),
         ("[[0, 0, -1], [0, 0, 0], [0, 0, 100]]", {"numbers": "reward"}, "no_edge", "-1"),
-        ("[[0, 3, 999], [7, 0, 4], [2, 5, 0]]", {"numbers": "cost"}, "no_edge", "999"),
+        ("[[0, 3.5, 999], [7, 0, 4], [2, 5, 0]]", {"numbers": "cost"}, "no_edge", "999"),
         (workbook(M=[[None, "A", "B", "C"], ["A", None, 2, 0], ["B", 2, None, 3], ["C", 0, 3]]), {}, "no_edge", "0"),
         ("[[-1, 100, 0], [0, 100, 0], [0, 100, -1]]", {"numbers": "reward", "no_edge": -1}, "goal", "1"),
         ("[[-1, 0, 0], [50, -1, 0], [50, 0, -1]]", {"numbers": "reward", "no_edge": -1, "goal": 0}, "start", "1"),

@@ -2,6 +2,9 @@ import base64
 import csv
 import io
 import json
+import os
+import subprocess
+import sys
 import zlib
 from pathlib import Path
 
@@ -10,13 +13,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qlearning import Graph, InputError, Maze, link, load, train
+from qlearning import MDP, Graph, InputError, Maze, link, load, train
 from qlearning.experiment.comparison_setup import ComparisonSetup
 from qlearning.experiment.spec import Experiment
 from qlearning.files import documents, exports
 from qlearning.files.documents import Document
 from qlearning.files.sources import open_source
 from qlearning.learning.settings import ALGORITHMS, Settings
+from qlearning.presets import PRESETS
 from qlearning.problems import limits
 from tests import oracles
 
@@ -53,6 +57,7 @@ def named_graphs(draw):
         start=draw(node),
         goals=draw(st.lists(node, max_size=2)),
         numbers=numbers,
+        positions=[(name, draw(st.floats(0, 1)), 0.5) for name in nodes[: draw(st.integers(0, 2))]],
         undirected=draw(st.booleans()),
         goal_ends=numbers == "cost" or draw(st.booleans()),
         gamma=draw(st.none() | st.floats(0, 1)),
@@ -66,10 +71,40 @@ def ruled_mazes(draw):
             slip=draw(st.floats(0, 1)), trap_reward=draw(amounts), numbers=draw(st.sampled_from(["cost", "reward"]))
         )
     )
-    return maze.but(wind=draw(st.sampled_from(["", "1" * maze.shape[1]])))
+    free = [(r, c) for r, row in enumerate(maze.rows) for c, glyph in enumerate(row) if glyph in ".SG"]
+    cells = draw(st.lists(st.sampled_from(free), unique=True))
+    start = next(cell for cell in free if maze.rows[cell[0]][cell[1]] == "S")
+    return maze.but(
+        wind=draw(st.sampled_from(["", "1" * maze.shape[1]])),
+        stay=draw(st.booleans()),
+        bump_reward=draw(st.none() | amounts),
+        cell_rewards=[(*cell, draw(amounts), draw(st.sampled_from(["pay", "end", "exit"]))) for cell in cells],
+        teleports=[] if start in cells else [(*start, *free[-1], draw(amounts))],
+    )
 
 
-problems = named_graphs() | ruled_mazes()
+@st.composite
+def mdps(draw):
+    labels = names | st.integers(-2, 9) | st.just("7")
+    states, rows = draw(st.lists(labels, min_size=1, max_size=5, unique_by=str)), []
+    state = st.sampled_from(states)
+    for pair in draw(
+        st.lists(st.tuples(state, labels), min_size=1, max_size=5, unique_by=lambda p: tuple(map(str, p)))
+    ):
+        for chance in draw(st.sampled_from([[1], [1 / 3, 2 / 3], [0.125, 0.875, 0]])):
+            rows.append(
+                (*pair, draw(state), chance, draw(amounts), draw(st.sampled_from([0, 1.5])), draw(st.booleans()))
+            )
+    return MDP(
+        rows,
+        start=draw(st.lists(state, min_size=1, max_size=2)),
+        goals=draw(st.lists(state, max_size=2)),
+        unlinked=states,
+        numbers=draw(st.sampled_from(["cost", "reward"])),
+    )
+
+
+problems = named_graphs() | ruled_mazes() | mdps()
 settings = st.builds(
     Settings,
     algorithm=st.sampled_from(list(ALGORITHMS)),
@@ -89,6 +124,24 @@ def test_links_and_files_read_back_equal(problem, settings, setup):
 @given(problems)
 def test_text_reads_back_equal(problem):
     assert load(exports.problem_text(problem).encode()) == problem
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_every_example_reads_back_equal(name):
+    assert load(exports.problem_text(load(name))) == load(name)
+
+
+def test_a_semicolon_in_a_name_is_no_separator():
+    assert load(exports.problem_text(graph := Graph([("a;b", "c", 1)]))) == graph
+
+
+def test_the_script_prints_where_windows_redirects_it():
+    program = exports.script(Experiment(Graph([("甲", "乙", -13)])))
+    redirected = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(
+        [sys.executable, "-"], input=program.encode(), capture_output=True, env=redirected, check=True
+    )
+    assert "甲 → 乙" in done.stdout.decode()
 
 
 @given(problems)

@@ -44,7 +44,7 @@ def _is_grid(given: Given, rows: list[list[str]]) -> bool:
         return False
     if any(map(mazes.cell_at, [*given.options.starts, *given.options.goals])):
         return True
-    square, values = len(rows) == len(rows[0]), set(numbers.values())
+    square, values = set(map(len, rows)) == {len(rows)}, set(numbers.values())
     holes = "" in counts or any(map(math.isnan, values))
     if marks > (rows[0][0] == "#"):  # which could also be the corner of a labelled matrix
         return bool(letters["S"]) or not square or _ask("This square table", "maze")

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -55,14 +55,19 @@ def maze(given: Given, rows: Rows, alphabets: Sequence[Alphabet] = tuple(ALPHABE
     fields: dict[str, Any] = {"numbers": "reward" if legend.rewards else "cost"} | dict(legend.rules) | given.rules
     if given.options.numbers:
         fields["numbers"] = given.options.numbers
-    lines = placed(lines, given.options, needs_goal=not (given.exported or legend.rewards))
-    if amounts := {cell: legend.rewards[sign] for cell, sign in legend.sign_of.items() if sign in legend.rewards}:
+    amounts = {cell: legend.rewards[sign] for cell, sign in legend.sign_of.items() if sign in legend.rewards}
+    numbers = {
+        (row, column): amounts[cell]
+        for row, cells in enumerate(rows if amounts else ())
+        for column, cell in enumerate(cells)
+        if cell in amounts
+    }
+    lines = placed(lines, given.options, needs_goal=not (given.exported or numbers), numbered=numbers)
+    if numbers:
         noted = fields.get("cell_rewards")
         fields["cell_rewards"] = (noted if isinstance(noted, list) else []) + [
-            (row, column, amounts[cell], given.options.numbered if lines[row][column] != "S" else "pay")
-            for row, cells in enumerate(rows)
-            for column, cell in enumerate(cells)
-            if cell in amounts
+            (row, column, number, given.options.numbered if lines[row][column] != "S" else "pay")
+            for (row, column), number in numbers.items()
         ]
     return Maze(**fields | {"rows": lines})
 
@@ -204,7 +209,9 @@ def cell_at(place: Any) -> tuple[int, int] | None:
     return (int(numbers[1]), int(numbers[2])) if numbers else None
 
 
-def placed(rows: Sequence[str], options: ReadOptions, needs_goal: bool = True) -> list[str]:
+def placed(
+    rows: Sequence[str], options: ReadOptions, needs_goal: bool, numbered: Container[tuple[int, int]] = ()
+) -> list[str]:
     """The rows with the start and goals where the person wants them."""
     grid = np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1).copy()
     starts = [options.only_start] if options.starts else []
@@ -212,11 +219,11 @@ def placed(rows: Sequence[str], options: ReadOptions, needs_goal: bool = True) -
     for role, code, places in (("start", START, starts), ("goal", GOAL, options.goals)):
         for place in places:
             grid[_free_cell(grid, role, place)] = code
-    for role, code, end in (("start", START, 0), ("goal", GOAL, -1)):
+    for role, code, order in (("start", START, 1), ("goal", GOAL, -1)):
         if not (grid == code).any() and (needs_goal or code == START):
             if not len(free := np.argwhere(grid == FLOOR)):
                 raise InputError(f"The maze has no {role}, and no free cell for one.")
-            row, column = free[end]
+            row, column = next((cell for cell in map(tuple, free[::order]) if cell not in numbered), free[0])
             raise Ambiguous(f"The maze has no {role}.", role, {f"{row},{column}": f"Row {row}, column {column}"})
     return rows_of(grid)
 

@@ -1,6 +1,7 @@
 """NetworkX graphs. NetworkX is not imported to recognise them."""
 
 import math
+from itertools import islice
 from numbers import Number
 from typing import Any
 
@@ -39,15 +40,16 @@ def read(given: Given) -> Graph | None:
 
 
 def _weight_key(given: Given, edges: list[tuple[Any, Any, dict[Any, Any]]]) -> Any:
+    def holds_numbers(key: Any) -> bool:
+        values = (data[key] for *_, data in edges if key in data)
+        return any(
+            read_shares([v], "point") if isinstance(v, str) else isinstance(v, Number) for v in islice(values, 200)
+        )
+
     if (wanted := given.options.column) is not None:
         return None if wanted.lower() == "none" else wanted
-    samples = {key: value for *_, data in edges for key, value in data.items()}
-    numeric = [
-        key
-        for key, value in samples.items()
-        if isinstance(value, Number) or (isinstance(value, str) and read_shares([value], "point"))
-    ]
-    keys = sorted([key for key in samples if meaning(str(key))] or numeric, key=str)
+    named = {key for *_, data in edges for key in data}
+    keys = sorted([key for key in named if meaning(str(key))] or filter(holds_numbers, named), key=str)
     if len(keys) > 1:
         raise Ambiguous("Which attribute holds the weights?", "column", {str(key): str(key) for key in keys})
     return next(iter(keys), None)

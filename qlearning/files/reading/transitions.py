@@ -75,6 +75,8 @@ def _mdp(given: Given, written: list[str], rows: list[Row]) -> MDP:
     after, chance, spread, done = (column(header, role) for role in ("to", "probability", "reward_sd", "done"))
     assert state is not None and after is not None
     rows = _filled_in(given, rows, len(header), state, action)
+    if not rows:
+        raise InputError("There are no rows under the header.")
     used = [state, action, after, chance, spread, done]
     reward = headed.weight_column(given, header, rows, headed.other_columns(header, used))
     given.skip_columns(written, [*used, reward])
