@@ -17,6 +17,7 @@ def compare(
     runs: int | None = None,
     sweep: Mapping[str, Sequence[float]] | None = None,
     *,
+    measure: str | None = None,
     executor: Executor | None = None,
     watch: "Callable[[Comparison], object] | None" = None,
     **settings: Any,
@@ -25,9 +26,7 @@ def compare(
     from qlearning.experiment.comparison import Comparison
 
     experiment, linked = open_source(problem, **settings)
-    names = [name.strip() for name in algorithms.split(",")] if isinstance(algorithms, str) else list(algorithms)
-    asked = {"algorithms": names, "runs": runs, "sweep": sweep}
-    setup = (linked or ComparisonSetup()).but(**{name: value for name, value in asked.items() if value or value == 0})
+    setup = (linked or ComparisonSetup()).overridden(algorithms, runs=runs, sweep=sweep, measure=measure)
     comparison = Comparison(experiment, setup)
     comparison.run(executor, watch)
     return comparison

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-import qlearning
 from qlearning.cli.flags import add_command, opened
-from qlearning.cli.output import print_json, progress_bar
+from qlearning.cli.output import coded, print_json, progress_bar
+from qlearning.experiment.comparison_setup import MEASURES, ComparisonSetup, sweep_values
 from qlearning.files.documents import Document, query
 from qlearning.problems import InputError, words
 
@@ -15,32 +15,30 @@ def declare(commands: Any) -> None:
     parser.add_argument("--algorithms", default=(), metavar="A,B", help="the learners to compare")
     parser.add_argument("--runs", type=int, metavar="N", help="seeds for each (default 30)")
     parser.add_argument("--sweep", action="append", default=[], metavar="NAME=A,B", help="a setting and its values")
+    parser.add_argument("--measure", choices=MEASURES, help="what the headline compares, and the link's chart shows")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each run")
 
 
-def run(
-    source: str, as_json: bool, algorithms: str, runs: int | None, sweep: list[str], csv: Path | None, **options: Any
-) -> None:
+def run(source: str, as_json: bool, sweep: list[str], csv: Path | None, **options: Any) -> None:
     """run learners or settings over many seeds"""
+    from qlearning.experiment.comparison import Comparison
     from qlearning.files.exports import table_csv
 
+    asked = {name: options.pop(name) for name in ComparisonSetup.model_fields if name in options}
     experiment, linked = opened(source, options)
-    swept: dict[str, Any] = {
-        name.replace("-", "_"): values.split(",") for name, _, values in (s.partition("=") for s in sweep)
-    }
-    if linked:
-        algorithms, runs, swept = (
-            algorithms or ",".join(linked.algorithms),
-            runs or linked.runs,
-            swept or linked.sweep,
-        )
+    texts = {name.replace("-", "_"): text for name, _, text in (each.partition("=") for each in sweep)}
+    swept = {name: sweep_values(name, text) for name, text in texts.items()}
+    comparison = Comparison(experiment, (linked or ComparisonSetup()).overridden(**asked, sweep=swept))
     with progress_bar() as watch:
-        comparison = qlearning.compare(experiment, algorithms or (), runs, swept, watch=watch)
+        comparison.run(watch=watch)
     if as_json:
-        print_json({"summary": comparison.rows(), "link": query(Document(experiment, comparison.setup))})
+        said = {"headline": comparison.headline, "findings": coded(comparison.findings)}
+        print_json({"summary": comparison.rows(), **said, "link": query(Document(experiment, comparison.setup))})
     else:
         shown = comparison.summary.drop(columns=["algorithm", *comparison.setup.sweep]).astype(float)
         print(shown.rename_axis(None).to_string(na_rep="–", float_format=words.number))
+        notes = [finding.message for finding in comparison.findings]
+        print("\n".join([comparison.headline, *comparison.remarks, *notes, comparison.what_ran]))
     if csv:
         try:
             csv.write_bytes(table_csv(comparison.runs, index=False))

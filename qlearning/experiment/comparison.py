@@ -1,98 +1,43 @@
 """Many experiments, many seeds."""
 
 import threading
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from functools import cached_property
+from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from qlearning.experiment.comparison_setup import ComparisonSetup, Contender
-from qlearning.experiment.run import Run
+from qlearning.experiment import differences
+from qlearning.experiment.comparison_setup import SWEEPABLE, ComparisonSetup, Contender, short_name
 from qlearning.experiment.spec import Experiment
-from qlearning.experiment.stretches import POINTS, Stretches
+from qlearning.experiment.trials import Batch, Trial, added, episode_edges, run_seeds, step_edges
+from qlearning.judging import findings
+from qlearning.judging.answer import Solution
+from qlearning.judging.findings import Finding
 from qlearning.judging.judge import Judge
+from qlearning.learning.automatic import Resolved, resolve
+from qlearning.learning.settings import ALGORITHMS
 from qlearning.machine import usable_cores
 from qlearning.planning.policies import Route
+from qlearning.problems import words
 from qlearning.problems.model import Floats
 
 if TYPE_CHECKING:
     import pandas as pd
 
-UPDATES_BETWEEN_CHECKS = 4_000_000
-
-
-class Trial(NamedTuple):
-    """What is kept of one seed's run."""
-
-    seed: int
-    verdict: str
-    value: float | None
-    episodes: int
-    updates: int
-    seconds: float
-    optimal_from: tuple[int, int] | None  # episodes and updates
-    late_return: float  # the mean over the last fifth of the episodes
-    total_reward: float
-    route: Route
-    returns: tuple[Floats, Floats, Floats]  # episodes, and the mean return and steps around each
-    worth: tuple[Floats, Floats]  # episodes, and the greedy policy's exact worth after each
+MOST_SEEDS_A_TASK = 100
+ALWAYS_NAMED = ("alpha", "epsilon", "gamma")  # other settings are named unless they are 0 or off
 
 
 class Band(NamedTuple):
     """A mean over seeds, and half the width of its 95% confidence interval."""
 
-    episodes: Floats
+    at: Floats  # episodes, or for the total reward, steps
     mean: Floats
     margin: Floats
-
-
-def run_seeds(
-    experiment: Experiment, seeds: range, judge: Judge | None = None, stop: threading.Event | None = None
-) -> list[Trial]:
-    """One task for an executor."""
-    problem = experiment.problem
-    judge = judge or Judge(problem.model, problem.discount)
-    first, trials = Run(experiment, judge, film=False), []
-    for seed in seeds:
-        run = first.with_seed(seed)
-        while not run.finished and not (stop and stop.is_set()):
-            run.advance(1 + UPDATES_BETWEEN_CHECKS // run.step_cost)
-        if not run.finished:
-            break
-        trials.append(_trial(run))
-    return trials
-
-
-def _trial(run: Run) -> Trial:
-    learner, judge, points = run.learner, run.judge, run.checkpoints()
-    since = points.since(points.optimal)
-    policies, tops, _ = judge.policies.read(learner.q[None], judge.gamma)
-    late = learner.returns[4 * learner.episodes // 5 :]
-    return Trial(
-        seed=run.settings.seed,
-        verdict=judge.verdict(points.optimal[-1]),
-        value=judge.shown(points.worth[-1]),
-        episodes=learner.episodes,
-        updates=learner.updates,
-        seconds=run.seconds,
-        optimal_from=None if since is None else (int(points.episodes[since]), int(points.updates[since])),
-        late_return=run.model.shown(late.sum() / len(late)) if len(late) else np.nan,
-        total_reward=run.model.shown(float(learner.returns.sum())),
-        route=judge.policies.route(policies[0], tops[0]),
-        returns=_thinned(learner.returns, learner.lengths),
-        worth=(points.episodes.astype(float), points.worth),
-    )
-
-
-def _thinned(returns: Floats, lengths: Any) -> tuple[Floats, Floats, Floats]:
-    if len(returns) <= POINTS:
-        return np.arange(1.0, len(returns) + 1), returns.copy(), lengths.astype(float)
-    stretches = Stretches(len(returns))
-    return stretches.middles, stretches.means(returns), stretches.means(lengths)
 
 
 class Comparison:
@@ -100,16 +45,21 @@ class Comparison:
 
     def __init__(self, base: Experiment, setup: ComparisonSetup) -> None:
         self.base, self.setup, self.contenders = base, setup, setup.contenders(base)
-        self._done: dict[tuple[int, int], Trial] = {}
+        self._done: list[dict[int, Trial]] = [{} for _ in self.contenders]  # by seed
+        self._sums: list[dict[str, Floats]] = [{} for _ in self.contenders]
         self._judges: dict[float, Judge] = {}
 
     @property
+    def finished_runs(self) -> int:
+        return sum(map(len, self._done))
+
+    @property
     def progress(self) -> float:
-        return len(self._done) / (len(self.contenders) * self.setup.runs)
+        return self.finished_runs / (len(self.contenders) * self.setup.runs)
 
     @property
     def updates(self) -> int:
-        return sum(trial.updates for trial in self._done.values())
+        return sum(trial.updates for done in self._done for trial in done.values())
 
     def judge(self, contender: Contender) -> Judge:
         problem = contender.experiment.problem
@@ -121,42 +71,47 @@ class Comparison:
         """Run what is still missing. If `watch` raises, work stops and finished seeds are kept."""
         cores = usable_cores()
         pool, stop = executor or ThreadPoolExecutor(cores), threading.Event()
-        pending: dict[Future[list[Trial]], int] = {}
+        pending: dict[Future[Batch], int] = {}
         try:
-            for number, seeds in self._tasks(8 * cores):
+            for number, seeds in self._tasks(4 * cores):
                 contender = self.contenders[number]
                 # Threads share the exact solution. Workers elsewhere make their own.
                 shared = (self.judge(contender), stop) if isinstance(pool, ThreadPoolExecutor) else ()
                 pending[pool.submit(run_seeds, contender.experiment, seeds, *shared)] = number
             while pending:
                 for future in wait(pending, 0.1).done:
-                    number = pending.pop(future)
-                    self._done.update({(number, trial.seed): trial for trial in future.result()})
+                    self._take(pending.pop(future), future.result())
                 if watch:
                     watch(self)
         finally:
             stop.set()
-            for future in pending:
-                future.cancel()
+            begun = [future for future in pending if not future.cancel()]
+            for future in begun if isinstance(pool, ThreadPoolExecutor) else ():
+                if not future.exception():
+                    self._take(pending[future], future.result())
             if executor is None:
                 pool.shutdown()
-            self.__dict__.pop("trials", None)
 
-    def _tasks(self, about: int) -> Iterator[tuple[int, range]]:
+    def _tasks(self, about: int) -> Iterator[tuple[int, list[int]]]:
+        """Rows take turns, so that a comparison that is stopped has some seeds of each."""
         first, runs = self.base.settings.seed or 0, self.setup.runs
-        size = min(max(runs * len(self.contenders) // about, 1), 50)
-        for start, number in ((s, n) for s in range(first, first + runs, size) for n in range(len(self.contenders))):
-            seeds = range(start, min(start + size, first + runs))
-            if (number, seeds[-1]) not in self._done:
-                yield number, seeds
+        missing = [[seed for seed in range(first, first + runs) if seed not in done] for done in self._done]
+        most, start, size = min(max(runs * len(missing) // about, 1), MOST_SEEDS_A_TASK), 0, 1
+        while start < runs:
+            yield from (
+                (number, seeds[start : start + size]) for number, seeds in enumerate(missing) if start < len(seeds)
+            )
+            start, size = start + size, min(4 * size, most)
 
-    @cached_property
+    def _take(self, number: int, batch: Batch) -> None:
+        self._done[number].update((trial.seed, trial) for trial in batch.trials)
+        known = self._sums[number]
+        known.update({name: added(known[name], sums) if name in known else sums for name, sums in batch.sums.items()})
+
+    @property
     def trials(self) -> list[list[Trial]]:
         """Each contender's finished runs, by seed."""
-        found: list[list[Trial]] = [[] for _ in self.contenders]
-        for (number, _), trial in sorted(self._done.items()):
-            found[number].append(trial)
-        return found
+        return [[done[seed] for seed in sorted(done)] for done in self._done]
 
     @property
     def runs(self) -> "pd.DataFrame":
@@ -166,7 +121,9 @@ class Comparison:
         return pd.DataFrame(
             {
                 **contender.changes,
-                **{name: getattr(trial, name) for name in ("seed", "verdict", "value", "late_return")},
+                **{name: getattr(trial, name) for name in ("seed", "verdict", "value")},
+                "late_return": trial.late["return"],
+                "total_reward": trial.total_reward,
                 "episodes_to_optimal": trial.optimal_from and trial.optimal_from[0],
                 "updates_to_optimal": trial.optimal_from and trial.optimal_from[1],
                 **{name: getattr(trial, name) for name in ("episodes", "updates", "seconds")},
@@ -181,7 +138,7 @@ class Comparison:
         for contender, trials in zip(self.contenders, self.trials, strict=True):
             arrivals = [trial.optimal_from for trial in trials if trial.optimal_from]
             episodes, updates = np.median(arrivals, axis=0).tolist() if arrivals else (None, None)
-            late = [trial.late_return for trial in trials if trial.episodes]
+            late = [trial.late["return"] for trial in trials if trial.episodes]
             judge = self.judge(contender)
             rows.append(
                 {
@@ -205,26 +162,82 @@ class Comparison:
 
         return pd.DataFrame(self.rows()).set_index("label")
 
-    def band(self, number: int, what: str) -> Band:
-        """One contender's "return", "steps" or greedy "worth" by episode, in the person's units.
+    def band(self, number: int, measure: str) -> Band:
+        """One contender's curve, in the person's units. It has a mean wherever most of its seeds have a number.
 
-        A run that ended early keeps its last worth. Where a policy has no finite worth it is left out,
-        and the mean is shown only if most seeds have one.
+        A run that has ended keeps its last value and distance, and has no further part in the other measures.
         """
-        trials = [trial for trial in self.trials[number] if trial.episodes]
-        if not trials:
-            return Band(*np.zeros((3, 0)))
-        curves = [t.worth if what == "worth" else (t.returns[0], t.returns[1 + (what == "steps")]) for t in trials]
-        episodes = max((x for x, _ in curves), key=lambda x: x[-1])
-        table = np.array([y[np.minimum(np.searchsorted(x, episodes), len(x) - 1)] for x, y in curves])
-        if what != "worth":
-            table[episodes > np.array([[trial.episodes] for trial in trials])] = np.nan
-        table[~np.isfinite(table)] = np.nan
-        counts = np.isfinite(table).sum(axis=0)
-        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-            mean = np.where(2 * counts > len(trials), np.nanmean(table, axis=0), np.nan)
-            margin = np.nan_to_num(1.96 * np.nanstd(table, axis=0, ddof=1) / np.sqrt(counts))
-        return Band(episodes, mean if what == "steps" else self.base.problem.model.shown(mean), margin)
+        trials, settings = self._done[number].values(), self.resolved[number]
+        count, total, squares = self._sums[number].get(measure, np.zeros((3, 0)))
+        ends = (step_edges if measure == "total" else episode_edges)(settings)[: len(count) + 1]
+        at_ends = measure in ("total", "value", "distance")
+        at = ends[1:].astype(float) if at_ends else (ends[:-1] + 1 + ends[1:]) / 2
+        with np.errstate(invalid="ignore", divide="ignore"):
+            mean = np.where(2 * count > len(trials), total / count, np.nan)
+            margin = np.nan_to_num(1.96 * np.sqrt((squares / count - mean**2) / (count - 1)), posinf=0)
+        reached = np.isfinite(mean)
+        if measure != "total":
+            reached &= ends[:-1] < max((trial.episodes for trial in trials), default=0)
+        length = len(reached) - reached[::-1].argmax() if reached.any() else 0
+        return Band(at[:length], mean[:length], margin[:length])
+
+    @cached_property
+    def resolved(self) -> list[Resolved]:
+        """The settings that each contender runs with."""
+        experiments = (contender.experiment for contender in self.contenders)
+        return [resolve(each.settings, each.problem.model, each.problem.discount) for each in experiments]
+
+    def _matters(self, number: int, name: str) -> bool:
+        settings = self.contenders[number].experiment.settings
+        return settings.but(exploration=self.resolved[number].exploration).matters(name)
+
+    @property
+    def what_ran(self) -> str:
+        """The recipe, and the settings that the rows' labels do not give."""
+        parts = []
+        for name in (name for name in SWEEPABLE if name not in self.setup.sweep):
+            used = {getattr(each, name) for number, each in enumerate(self.resolved) if self._matters(number, name)}
+            if any(used) or (used and name in ALWAYS_NAMED):
+                parts.append(f"{short_name(name)} {' or '.join(map(words.number, sorted(used)))}")
+        first = self.resolved[0]
+        parts += [f"{first.exploration} exploration"] * (first.exploration != "epsilon-greedy")
+        parts += ["random starts"] * first.random_starts
+        return f"{'Assisted' if first.scouting else 'Textbook'} recipe: {', '.join(parts)}."
+
+    @property
+    def idle_settings(self) -> list[str]:
+        """A sentence for each setting that was varied to no effect."""
+        sentences = []
+        for name in self.setup.sweep:
+            idle = (each.algorithm for number, each in enumerate(self.resolved) if not self._matters(number, name))
+            if titles := [ALGORITHMS[algorithm].title for algorithm in dict.fromkeys(idle)]:
+                sentences.append(f"{SWEEPABLE[name].title} has no effect on {' or '.join(titles)} here.")
+        return sentences
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What is amiss in the problem itself, whoever learns it."""
+        problems = {each.experiment.problem.discount: each for each in self.contenders}.values()
+        found = [
+            {finding.code: finding for finding in findings.of_problem(each.experiment.problem, self.judge(each))}
+            for each in problems
+        ]
+        return [finding for code, finding in found[0].items() if all(code in others for others in found)]
+
+    def _sentences(self) -> list[str]:
+        obstacles = {self.judge(contender).obstacle for contender in self.contenders}
+        if len(obstacles) == 1 and None not in obstacles:
+            return [Solution(self.contenders[0].experiment.problem).headline]
+        return list(differences.sentences(self, self.setup.measure))
+
+    @property
+    def headline(self) -> str:
+        """What differs between the rows, in the set-up's measure if anything does."""
+        return self._sentences()[0]
+
+    @property
+    def remarks(self) -> list[str]:
+        return self._sentences()[1:] + self.idle_settings
 
     def typical_route(self, number: int) -> Route | None:
         """The commonest final route among those of the commonest length."""
@@ -240,4 +253,4 @@ class Comparison:
         return repr(self.summary)
 
     def _repr_html_(self) -> str:
-        return self.summary.to_html()
+        return f"<p><b>{escape(self.headline)}</b></p>{self.summary.to_html()}<p>{escape(self.what_ran)}</p>"

@@ -1,6 +1,8 @@
 """What a comparison varies."""
 
 import itertools
+import re
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -36,6 +38,8 @@ class ComparisonSetup(Record):
     #: For the measure "action": how often this action is taken in this state.
     state: str = ""
     action: str = ""
+    #: Settings for wherever the experiment leaves them open, as an example's classic comparison brings them.
+    defaults: dict[str, int | float] = Field({})
 
     @model_validator(mode="after")
     def _is_sensible(self) -> Self:
@@ -44,6 +48,7 @@ class ComparisonSetup(Record):
         if len(self.sweep) > 2:
             raise InputError("A comparison sweeps at most two settings.")
         count = len(self.algorithms) or 1
+        Settings(**self.defaults)
         for name, values in self.sweep.items():
             if name not in SWEEPABLE:
                 raise InputError(f"{quoted(name)} cannot be swept. These can: {', '.join(SWEEPABLE)}.")
@@ -54,7 +59,13 @@ class ComparisonSetup(Record):
             raise InputError(f"That makes {count:,} combinations; the limit is {MOST_CONTENDERS}.")
         return self
 
+    def overridden(self, algorithms: Iterable[str] | str = (), **fields: Any) -> Self:
+        """A copy with whatever is given in place of its own."""
+        names = [name.strip() for name in algorithms.split(",")] if isinstance(algorithms, str) else list(algorithms)
+        return self.but(**{name: new for name, new in (fields | {"algorithms": names}).items() if new or new == 0})
+
     def contenders(self, base: Experiment) -> list[Contender]:
+        base = base.but(**self.defaults | base.settings.given())
         algorithms = list(dict.fromkeys(self.algorithms or [base.settings.algorithm]))
         found = []
         for algorithm, *values in itertools.product(algorithms, *map(dict.fromkeys, self.sweep.values())):
@@ -64,6 +75,25 @@ class ComparisonSetup(Record):
             changes = {"algorithm": algorithm, **swept}
             found.append(Contender(", ".join(parts), changes, base.but(**changes)))
         return found
+
+
+def sweep_values(setting: str, text: str) -> list[str]:
+    """The numbers in a list as people type it. Once spaces or semicolons part them, a comma is part of a number."""
+    parts = re.split(r"\s*;\s*|\s*,\s+|\s+,?", text.replace("−", "-").strip(" ,;\t\n"))
+    whole, values = setting in Settings.model_fields and int in Settings.types(setting), []
+    for part in filter(None, parts):
+        if parts[1:] and re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", part):
+            values.append(part.replace(",", ""))
+        elif parts[1:] and not whole and re.fullmatch(r"-?\d+,\d+", part):
+            values.append(part.replace(",", "."))
+        else:
+            values += part.split(",")
+    for value in values:
+        if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", value, re.IGNORECASE):
+            raise InputError(f"{quoted(value)} is not a number.")
+        if re.match(r"-?0\d", value) or (not parts[1:] and values.count(value) > 1):
+            raise InputError(f"{quoted(text)} can be read in two ways. Put spaces between the values, and none inside.")
+    return values
 
 
 def short_name(setting: str) -> str:

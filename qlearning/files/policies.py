@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qlearning.files import reader
+from qlearning.files.decoding import decoded
 from qlearning.files.tables import Table, cell_text
 from qlearning.planning.mixed import any_of, evenly
 from qlearning.problems import InputError, Problem, words
@@ -21,7 +21,7 @@ SIGNS = {"up": "^u⬆▲", "right": ">r➡⮕▶►", "down": "vd⬇▼", "left"
 COMPASS = {"north": "up", "east": "right", "south": "down", "west": "left"}
 FROZEN_LAKE_ORDER = ("left", "down", "right", "up")
 OTHER_ORDERS = (FROZEN_LAKE_ORDER, ("up", "down", "left", "right"), ("left", "right", "up", "down"))
-NOT_GIVEN = {"", ".", "_", "-", "?", "S", "None", "nan"}
+NOT_GIVEN = {"", ".", "_", "-", "?", "~", "S", "None", "nan"}
 _ORDER = re.compile(r"(?im)^[# \t]*order[ \t]*[:=](.*)$")
 _TOKEN = re.compile(r"[^\s,;|\[\]()'\"]+")
 _BETWEEN = re.compile(r"->|=>|[:=,;|\t→ ]")
@@ -37,8 +37,8 @@ def read_policy(problem: Problem, content: Any) -> GivenPolicy:
     """From text, a file's bytes, a dictionary, a Series, a list or an array. Several actions share a state evenly."""
     order: Sequence[str] = ()
     if isinstance(content, str | bytes):
-        decoded = reader.decoded(content)
-        text = "\n".join(map("\t".join, decoded.rows)) if isinstance(decoded, Table) else decoded
+        read = decoded(content)
+        text = "\n".join(map("\t".join, read.rows)) if isinstance(read, Table) else read
         order = _TOKEN.findall(line[1].lower()) if (line := _ORDER.search(text)) else ()
         content = _literal(_ORDER.sub("", text).replace("\ufe0f", ""))
     entries = _of_text(problem, content) if isinstance(content, str) else _of_object(problem, content)
@@ -62,6 +62,7 @@ def policy_text(problem: Problem, chosen: Flags) -> str:
     model, grid = problem.model, _is_grid(problem)
     names = [heading.split()[0] for heading in problem.headings] if grid else problem.actions
     entries: Entries = {}
+    chosen = chosen & (any_of(model, ~chosen) | (np.diff(model.first_move) == 1))[model.state_of]  # random goes unsaid
     for state, action in zip(model.state_of[chosen].tolist(), model.action[chosen].tolist(), strict=True):
         entries.setdefault(state, []).append(names[action])
     if not grid:
@@ -154,7 +155,7 @@ def _pair(problem: Problem, line: str) -> tuple[int, list[str]] | None:
 def _by_position(problem: Problem, cells: list[str]) -> Entries:
     model = problem.model
     live = np.flatnonzero(~model.terminal)
-    layouts = {len(live): np.arange(len(live)), model.states: live, problem.places: model.place[live]}
+    layouts: dict[int, Any] = {len(live): np.arange(len(live)), model.states: live, problem.places: model.place[live]}
     if len(cells) in layouts:
         return {state: [cells[at]] for state, at in zip(live.tolist(), layouts[len(cells)], strict=True)}
     raise InputError(

@@ -1,20 +1,20 @@
 """The Compare page."""
 
-import re
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from qlearning.experiment.comparison_setup import SWEEPABLE
+from qlearning.experiment.comparison_setup import SWEEPABLE, ComparisonSetup, sweep_values
 from qlearning.figures import scene
 from qlearning.files import documents
 from qlearning.files.documents import Document
 from qlearning.files.tables import cell_text
 from qlearning.learning.settings import ALGORITHMS
-from qlearning.problems import InputError, words
-from qlearning.ui import address, components, learner_menu, results, session, sharing, toolbar, training, widgets
+from qlearning.problems import InputError
+from qlearning.ui import address, book, components, jobs, learner_menu, results, session, sharing, toolbar, widgets
 from qlearning.ui.session import Workspace
+from qlearning.ui.shell import WEB
 
 if TYPE_CHECKING:
     from qlearning.experiment.comparison import Comparison
@@ -28,224 +28,182 @@ SUGGESTED = {
     "planning_steps": (0, 5, 50),
     "temperature": (0.01, 0.1, 1),
 }
-MEASURES = {
-    "optimal": "Seeds optimal",
-    "episodes_to_optimal": "Episodes to optimal",
-    "updates_to_optimal": "Updates to optimal",
-    "late_return": "Late return",
-}
 MOST_ROUTES = 9
 
 
 def show() -> None:
     address.arrive("compare")
     workspace = session.current().workspace
-    document = Document(workspace.experiment, workspace.setup)
+    setup = _setup(workspace)
+    document = Document(workspace.experiment, setup)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="menus"):
         toolbar.problem_switch()
-        _sweep_menu(workspace)
+        book.menu()
         learner_menu.show(workspace, comparing=True)
         sharing.share_menu(document, "this whole comparison")
-    _choices(workspace)
-    address_slot, head = (st.container(), st.container(horizontal=True, vertical_alignment="center", key="status"))
-    with address_slot:
-        widgets.show_error()
+    _choices(workspace, setup)
+    with st.container():
         address.follow(documents.pack(document))
+    head = st.container(horizontal=True, vertical_alignment="center", key="status")
     try:
-        comparing = _comparing(workspace)
+        comparing = _comparing(workspace, setup)
     except InputError as error:
-        widgets.note(str(error), "error")
+        with head:
+            widgets.note(str(error), "error")
         return
+    comparison = comparing.comparison
     with head:
-        _run(comparing, quick=training.is_small(workspace.problem))
-    if comparing.comparison.progress:
-        _results(comparing.comparison)
+        jobs.drive(comparing, "Comparing…")
+        if not comparing.progress:
+            widgets.verdict("Not run yet: this takes more than a moment")
+        elif comparing.progress < 1:
+            widgets.verdict(f"Stopped after {comparing.done_so_far}")
+        else:
+            widgets.verdict(comparison.headline, "poor" if comparison.findings else "plain")
+        if comparing.progress < 1:
+            jobs.offer(comparing)
+    results.findings(workspace, comparison if comparing.progress else None)
+    if comparing.progress:
+        _results(workspace, comparison)
 
 
-def _redesign(workspace: Workspace, **changes: Any) -> None:
-    workspace.setup = workspace.setup.but(**changes)
+def _setup(workspace: Workspace) -> ComparisonSetup:
+    setup = workspace.setup or book.classic_of(workspace.draft.example)
+    return setup if setup.measure in ("steps", "total", "value") else setup.but(measure="return")
 
 
-def _choices(workspace: Workspace) -> None:
-    setup = workspace.setup
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+def _change(workspace: Workspace, **changes: Any) -> None:
+    workspace.setup = _setup(workspace).but(**changes)
+
+
+def _choices(workspace: Workspace, setup: ComparisonSetup) -> None:
+    change = partial(_change, workspace)
+
+    def vary(names: list[str]) -> None:
+        workspace.kept["compare.refused"] = {}
+        change(sweep={name: setup.sweep.get(name) or SUGGESTED.get(name, (10, 100, 1000)) for name in names})
+
+    with st.container(horizontal=True):
         widgets.bound(
             st.multiselect,
             "Learners",
-            "compare.learners",
+            "learners",
             list(setup.algorithms),
-            lambda names: _redesign(workspace, algorithms=names),
+            lambda names: change(algorithms=names),
             options=list(ALGORITHMS),
             format_func=lambda name: ALGORITHMS[name].title,
             placeholder=ALGORITHMS[workspace.experiment.settings.algorithm].title,
         )
-        widgets.field(setup, "runs", lambda **change: _redesign(workspace, **change), "compare", width=140)
+        widgets.bound(
+            st.multiselect,
+            "Settings to vary",
+            "sweep",
+            list(setup.sweep),
+            vary,
+            options=list(SWEEPABLE),
+            format_func=lambda name: SWEEPABLE[name].title,
+            max_selections=2,
+            placeholder="None, one or two",
+        )
+        for name in setup.sweep:
+            with st.container(width=200, gap="xsmall"):
+                _values_field(workspace, setup, name)
+        widgets.field(setup, "runs", change, "compare", width=130)
 
 
-def _sweep_menu(workspace: Workspace) -> None:
-    sweep = workspace.setup.sweep
+def _values_field(workspace: Workspace, setup: ComparisonSetup, name: str) -> None:
+    """Text that is refused stays in its field, with the reason under it."""
+    refused, good = workspace.kept.get("compare.refused", {}), ", ".join(map(cell_text, setup.sweep[name]))
 
-    def choose(names: list[str]) -> None:
-        _redesign(workspace, sweep={name: sweep.get(name) or SUGGESTED.get(name, (10, 100, 1000)) for name in names})
+    def write(text: str) -> None:
+        others = {each: kept for each, kept in refused.items() if each != name}
+        try:
+            changed = _setup(workspace).but(sweep=_setup(workspace).sweep | {name: sweep_values(name, text)})
+            changed.contenders(workspace.experiment)  # refuses a value that is out of bounds
+        except InputError as error:
+            workspace.kept["compare.refused"] = others | {name: [good, text, str(error)]}
+        else:
+            workspace.setup, workspace.kept["compare.refused"] = changed, others
 
-    def set_values(name: str, text: str) -> None:
-        separator = r"[;\s]+" if ";" in text or re.search(r"\d,\d\S*\s+\d", text) else r"[,\s]+"
-        values = [value.replace(",", ".") for value in re.split(separator, text.strip()) if value]
-        setup = workspace.setup.but(sweep=workspace.setup.sweep | {name: values})
-        setup.contenders(workspace.experiment)  # refuses a value that is out of bounds
-        workspace.setup = setup
-
-    with (menu := widgets.menu("Sweep", "linear_scale", "sweep")):
-        if menu.open:
-            with st.container(width=360):
-                style = {
-                    "options": list(SWEEPABLE),
-                    "format_func": lambda name: SWEEPABLE[name].title,
-                    "max_selections": 2,
-                }
-                widgets.bound(
-                    st.multiselect, "One or two settings to vary", "sweep.names", list(sweep), choose, **style
-                )
-                for name, values in sweep.items():
-                    text = ", ".join(map(cell_text, values))
-                    widgets.bound(
-                        st.text_input,
-                        f"Values of {SWEEPABLE[name].title}",
-                        f"sweep.{name}",
-                        text,
-                        partial(set_values, name),
-                    )
+    _, text, reason = refused[name] if refused.get(name, [None])[0] == good else (good, good, "")
+    widgets.bound(st.text_input, f"Values of {SWEEPABLE[name].title}", f"sweep.{name}", text, write)
+    if reason:
+        widgets.note(reason, "error")
 
 
-def _comparing(workspace: Workspace) -> "Comparing":
+def _comparing(workspace: Workspace, setup: ComparisonSetup) -> "Comparing":
     from qlearning.ui.comparing import Comparing
 
     known = workspace.comparing
-    if not (known and known.comparison.base == workspace.experiment and known.comparison.setup == workspace.setup):
+    same_runs = known and known.comparison.setup.but(measure=setup.measure) == setup
+    if not (known and same_runs and known.comparison.base == workspace.experiment):
         workspace.comparing = None
-        known = workspace.comparing = Comparing(workspace.experiment, workspace.setup)
-    known.wanted |= st.session_state.pop("compare-now", False)
+        known = workspace.comparing = Comparing(workspace.experiment, setup)
+    known.comparison.setup = setup
+    if st.session_state.pop("compare-now", False):
+        known.start()
     return known
 
 
-def _run(comparing: "Comparing", quick: bool) -> None:
-    """Run what was asked for, or try for a moment without being asked. Then say how it stands."""
-    from qlearning import compiling
-    from qlearning.ui.comparing import QUICK_SECONDS
-
-    comparison = comparing.comparison
-    line, bar, button = st.empty(), st.empty(), st.empty()
-    if comparing.wanted or (quick and not comparing.seconds):
-        with line:
-            widgets.verdict("Comparing…")
-        bar.progress(comparison.progress, width=320)
-        button.button("Stop", icon=":material/stop:", on_click=widgets.action(setattr, comparing, "wanted", False))
-
-        def report(work: "Comparison") -> None:
-            bar.progress(
-                work.progress,
-                "Compiling a learner, once…" if compiling.is_compiling() else words.count(work.updates, "update"),
-                width=320,
-            )
-
-        comparing.run(report) if comparing.wanted else comparing.run(report, QUICK_SECONDS)
-        bar.empty()
-        button.empty()
-    with line:
-        if comparison.progress == 1:
-            widgets.verdict(
-                _headline(comparison), "good" if any(row["optimal"] for row in comparison.rows()) else "poor"
-            )
-            return
-        widgets.verdict(
-            f"{comparison.progress:.0%} of the runs are done"
-            if comparison.progress
-            else "Not run yet: this takes more than a moment"
-        )
-    with button:
-        if comparing.spent:
-            widgets.note("This comparison has used up one visitor's budget. Run it from Python to go further.")
-        else:
-            start = widgets.action(setattr, comparing, "wanted", True)
-            st.button(
-                "Continue" if comparison.progress else "Run",
-                type="primary",
-                icon=":material/play_arrow:",
-                on_click=start,
-            )
-
-
-def _headline(comparison: "Comparison") -> str:
-    rows = sorted(comparison.rows(), key=lambda row: (-row["optimal"], row["updates_to_optimal"] or 0))
-    seeds = words.count(comparison.setup.runs, "seed")
-    if not rows[0]["optimal"]:
-        return f"None of them ended optimal, in {seeds} each"
-    shares = [f"{row['label']} ({row['optimal']:.0%})" for row in rows[:3]]
-    return f"Ended optimal, of {seeds}: {' · '.join(shares)}{' · …' * (len(rows) > 3)}"
-
-
-def _results(comparison: "Comparison") -> None:
-    from qlearning.figures import curves
+def _results(workspace: Workspace, comparison: "Comparison") -> None:
+    from qlearning.figures import comparisons
     from qlearning.files.exports import table_csv
 
-    left, right = st.columns(2, gap="medium")
+    problem, measure = comparison.base.problem, comparison.setup.measure
+    names = comparisons.measure_names(problem.numbers == "cost")
+    left, right = st.columns([3, 2], gap="medium")
     with left:
-        st.plotly_chart(curves.compared(comparison, 520), config=results.CHART, alt="Mean curves of each learner")
-        settings = comparison.base.settings.given()
-        given = [
-            f"{SWEEPABLE[name].title} {words.number(value)}"
-            for name, value in settings.items()
-            if name in SWEEPABLE.keys() - comparison.setup.sweep.keys()
-        ]
-        st.caption(f"Means over seeds, with 95% confidence bands. {', '.join(given) or 'Automatic settings'}.")
+        widgets.bound(
+            st.pills,
+            "Measure",
+            "measure",
+            measure,
+            lambda chosen: _change(workspace, measure=chosen),
+            options=list(names),
+            format_func=lambda name: names[name][0].replace("*", r"\*"),
+            required=True,
+            label_visibility="collapsed",
+        )
+        st.plotly_chart(comparisons.chart(comparison, measure, 400), config=results.CHART, alt=names[measure][1])
+        st.caption(f"{comparison.what_ran} {_about_the_curves(comparison)}")
     with right:
+        for remark in comparison.remarks:
+            widgets.note(remark)
+        st.html(WEB / "summary.css")
+        st.html(comparisons.table(comparison))
         if len(comparison.setup.sweep) == 2:
             _sweep_map(comparison)
-        _summary(comparison)
-        routes = [(number, comparison.typical_route(number)) for number in range(len(comparison.contenders))]
+        routes = [comparison.typical_route(number) for number in range(len(comparison.contenders[:MOST_ROUTES]))]
         lines = [
-            scene.Line(scene.walked(route), comparison.contenders[number].label, *curves.series_style(number))
-            for number, route in routes[:MOST_ROUTES]
+            scene.Line(scene.walked(route), comparison.contenders[number].label, *comparisons.series_style(number))
+            for number, route in enumerate(routes)
             if route
         ]
-        st.caption("The typical greedy route of each" + f" of the first {MOST_ROUTES}" * (len(routes) > MOST_ROUTES))
-        components.board("compare", scene.stage(comparison.base.problem, lines) | {"compact": True})
+        some = len(comparison.contenders) > MOST_ROUTES
+        st.caption("The typical greedy route of each" + f" of the first {MOST_ROUTES}" * some)
+        components.board("compare", scene.stage(problem, lines) | {"compact": True})
         sharing.download("Every run", "runs.csv", lambda: table_csv(comparison.runs, index=False))
 
 
-def _summary(comparison: "Comparison") -> None:
-    earned = "cost" if comparison.base.problem.numbers == "cost" else "return"
-    number = st.column_config.NumberColumn
-    columns = {
-        "label": st.column_config.TextColumn("Learner"),
-        "optimal": number("Optimal", format="%.0f%%", help="The share of seeds whose greedy policy ended optimal."),
-        "episodes_to_optimal": number(
-            "Episodes", format="%,d", help="The median until it stayed optimal, among those seeds."
-        ),
-        "updates_to_optimal": number(
-            "Updates", format="%,d", help="The median until it stayed optimal, among those seeds."
-        ),
-        "late_return": number(
-            f"Late {earned}", format="%.4g", help=f"The mean {earned} over the last fifth of the episodes."
-        ),
-        "seconds": number("Time", format="%.2f s", help="Training time of all seeds together."),
-    }
-    table = comparison.summary.reset_index()[list(columns)]
-    table["optimal"] = 100 * table["optimal"].astype(float)
-    st.dataframe(table, column_config=columns, hide_index=True, placeholder="–", alt="How each learner did")
+def _about_the_curves(comparison: "Comparison") -> str:
+    about = "Curves are means over seeds, with 95% confidence bands."
+    if comparison.setup.measure == "value":
+        return f"{about} A policy that never ends is left out, and the curve shows only where most have a value."
+    uneven = any(len({trial.episodes for trial in trials}) > 1 for trials in comparison.trials)
+    if comparison.setup.measure == "total" or (uneven and comparison.setup.measure != "distance"):
+        return f"{about} Each goes on while most seeds are still running, and is the mean of those."
+    return about
 
 
 def _sweep_map(comparison: "Comparison") -> None:
-    from qlearning.figures.curves import sweep_map
+    from qlearning.figures import comparisons
 
     learners = list(dict.fromkeys(contender.changes["algorithm"] for contender in comparison.contenders))
+    columns = comparisons.columns(comparison.base.problem.numbers == "cost")
     with st.container(horizontal=True):
-        measure = st.selectbox("Heat map of", list(MEASURES), format_func=MEASURES.__getitem__, filter_mode=None)
-        learner = (
-            st.selectbox("For", learners, format_func=lambda name: ALGORITHMS[name].title)
-            if learners[1:]
-            else learners[0]
-        )
+        column = st.selectbox("Heat map of", list(columns), format_func=lambda name: columns[name][0], filter_mode=None)
+        titled = {"format_func": lambda name: ALGORITHMS[name].title}
+        learner = st.selectbox("For", learners, **titled) if learners[1:] else learners[0]  # type: ignore[call-overload]
     st.plotly_chart(
-        sweep_map(comparison, learner, measure, MEASURES[measure]), config=results.CHART, alt="Heat map of the sweep"
+        comparisons.sweep_map(comparison, learner, column), config=results.CHART, alt="The sweep's heat map"
     )

@@ -6,13 +6,16 @@ import numpy as np
 import pytest
 
 from qlearning import compare, solve
+from qlearning.experiment.comparison import Comparison
 from qlearning.learning.settings import ALGORITHMS
 from qlearning.presets import PRESETS
 
 
 def classic(name, **changes):
     preset = PRESETS[name]
-    return compare(name, **preset.classic.fields() | dict(preset.classic_settings) | changes)
+    comparison = Comparison(preset.experiment, preset.classic.but(defaults=preset.classic_settings, **changes))
+    comparison.run()
+    return comparison
 
 
 @pytest.mark.parametrize(

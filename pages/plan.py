@@ -1,0 +1,3 @@
+from qlearning.ui import plan_page, shell
+
+shell.enter(plan_page.show)
