@@ -13,10 +13,11 @@ from qlearning.problems.model import Floats
 
 WHOLE_GRAPH = 40  # nodes; of a larger graph, only the route and its neighbourhood are drawn
 ROUTE_NODES = 48
+Places = dict[int, tuple[float, float]]  # by node, each coordinate from 0 to 1
 
 
 class Drawing(NamedTuple):
-    places: dict[int, tuple[float, float]]  # by node, each coordinate from 0 to 1
+    places: Places
     edges: list[tuple[int, int, float]]
     minor: set[int]  # nodes that only show the neighbourhood
     note: str = ""
@@ -36,11 +37,27 @@ def _whole(graph: Graph, routes: Sequence[Sequence[int]]) -> Drawing:
         taken = {pair for route in routes for pair in itertools.pairwise(route)}
         edges = [edge for edge in edges if edge[2] != worst or edge[:2] in taken]
         note = f"{weights[worst]} edges of {worst:g} are not drawn"
-    return Drawing(dict(enumerate(map(tuple, _spread_out(count, pairs).tolist()))), edges, set(), note)
+    return Drawing(_as_dragged(graph) if graph.positions else spread_out(count, pairs), edges, set(), note)
+
+
+def _as_dragged(graph: Graph) -> Places:
+    """A node that has no place yet goes where there is most room."""
+    places = {graph.number[name]: (x, y) for name, x, y in graph.positions}
+    spots = np.array(list(itertools.product(np.linspace(0.05, 0.95, 10), repeat=2)))
+    for node in range(len(graph.nodes)):
+        if node not in places:
+            room = np.linalg.norm(spots[:, None] - list(places.values()), axis=2).min(axis=1)
+            places[node] = tuple(spots[room.argmax()].tolist())
+    return dict(sorted(places.items()))
+
+
+def spread_out(count: int, pairs: frozenset[tuple[int, int]], major: int = 0) -> Places:
+    """The first `major` nodes keep their distances from each other, whatever it costs the rest."""
+    return dict(enumerate(map(tuple, _least_stress(count, pairs, major).tolist()))) if count else {}
 
 
 @lru_cache(128)
-def _spread_out(count: int, pairs: frozenset[tuple[int, int]]) -> Floats:
+def _least_stress(count: int, pairs: frozenset[tuple[int, int]], major: int) -> Floats:
     """Stress majorisation: distances on the page follow the number of edges between nodes."""
     angles = np.pi - 2 * np.pi * np.arange(count) / count
     circle = np.stack([np.cos(angles), -np.sin(angles)], axis=1)
@@ -56,6 +73,7 @@ def _spread_out(count: int, pairs: frozenset[tuple[int, int]]) -> Floats:
     sizes, axes = np.linalg.eigh(-0.5 * centring @ hops**2 @ centring)
     places = axes[:, :-3:-1] * np.sqrt(np.abs(sizes[:-3:-1])) + 0.05 * circle
     weight = np.divide(1, hops**2, out=np.zeros_like(hops), where=hops > 0)
+    weight[:major, :major] *= 100
     inverse = np.linalg.pinv(np.diag(weight.sum(axis=1)) - weight)
     for _ in range(100):
         pull = weight * hops / np.maximum(np.linalg.norm(places[:, None] - places, axis=2), 1e-9)

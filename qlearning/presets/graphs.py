@@ -18,12 +18,15 @@ GRAPHS = {
         FIRST_STEPS,
         Experiment(_SEVEN_NODES),
         "The cheapest route has the most steps. Raise C → F to 40 and it goes another way.",
+        reading="As costs",
     ),
     "seven-nodes-rewards": Preset(
         "Seven nodes, as rewards",
         FIRST_STEPS,
         Experiment(_SEVEN_NODES.but(numbers="reward")),
         "The same numbers, now to be collected. The best route is a different one.",
+        reading="As rewards",
+        reading_of="seven-nodes",
     ),
     "seven-nodes-tutorial": Preset(
         "Seven nodes, as in a tutorial",
@@ -31,6 +34,8 @@ GRAPHS = {
         Experiment(Graph(_EVERY_PAIR, numbers="reward"), Settings(alpha=0.1, epsilon=0.1, initial_q=0, episodes=100)),
         "Missing edges are moves that pay −99, and 100 episodes are too few. Each seed gives its own route.",
         classic=ComparisonSetup(sweep={"episodes": (100, 1000, 10_000)}, runs=100),
+        reading="As in a tutorial",
+        reading_of="seven-nodes",
     ),
     "six-rooms": Preset(
         "Six rooms",

@@ -26,3 +26,5 @@ class Preset(NamedTuple):
     source: str = ""
     classic: ComparisonSetup | None = None  # the comparison that it is known for
     classic_settings: Mapping[str, Any] = {}
+    reading: str = ""  # how it takes numbers that other examples take in other ways
+    reading_of: str = ""  # the first of those examples

@@ -1,77 +1,42 @@
 """The Graph page."""
 
+from collections.abc import Callable
+from typing import Any
+
 import streamlit as st
 
+from qlearning.figures.layout import WHOLE_GRAPH
 from qlearning.problems import Graph, graph_editing
-from qlearning.ui import address, gallery, graph_editor, results, session, toolbar, widgets
+from qlearning.ui import address, graph_editor, session, sheet_page, widgets
 from qlearning.ui.session import Workspace
-
-LISTED_NODES = 2000  # past this, names are typed rather than picked
+from qlearning.ui.sheets.matrix import Matrix
+from qlearning.ui.sheets.rows import EdgeList
+from qlearning.ui.sheets.sheet import Change
 
 
 def show() -> None:
     address.arrive("graph")
     workspace = session.current().workspace
-    menus = st.container()
-    status = results.Status(workspace)
-    status.show()
-    left, right = st.container(key="picture-first").columns([9, 11], gap="medium")
-    with right:
-        results.board(workspace, status.result)
-    with menus:
-        toolbar.for_editor(workspace, _menus)
-    with left:
-        results.findings(workspace, status.result)
-        _ends(workspace)
-        graph_editor.show(workspace)
-        gallery.about(workspace)
-    if status.result:
-        left, right = st.columns([9, 11], gap="medium")
-        with right:
-            results.curves(workspace, status.result, 480)
-        with left:
-            results.q_table(status.result)
-            results.work_done(workspace, status.result)
-    address.follow(workspace.draft.token)
-    status.finish()
+    kind = Matrix if len(workspace.problem.nodes) <= WHOLE_GRAPH else EdgeList
+    sheet = kind(workspace.problem, workspace.draft.typed)
+    sheet_page.show(workspace, sheet, Change(graph_editing.BLANK), _menus, _ends, graph_editor.show)
+
+
+def _node(graph: Graph, label: str, shown: str | None, write: Callable[[Any], object], **style: Any) -> None:
+    if len(graph.nodes) <= sheet_page.LISTED:
+        widgets.bound(st.selectbox, label, label, shown, write, options=graph.nodes, **style)
+    else:
+        widgets.bound(st.text_input, label, f"typed {label}", shown or "", write)
 
 
 def _ends(workspace: Workspace) -> None:
     graph: Graph = workspace.problem
-    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
-        if len(graph.nodes) <= LISTED_NODES:
-            widgets.bound(
-                st.selectbox,
-                "Start",
-                "start",
-                graph.start,
-                lambda name: workspace.change(start=name),
-                options=graph.nodes,
-            )
-            widgets.bound(
-                st.multiselect,
-                "Goals",
-                "goals",
-                list(graph.goals),
-                lambda names: workspace.change(goals=names),
-                options=graph.nodes,
-                select_all=False,
-            )
-        else:
-            widgets.bound(st.text_input, "Start", "typed-start", graph.start, lambda name: workspace.change(start=name))
-            widgets.bound(
-                st.text_input,
-                "Goals, with ; between",
-                "typed-goals",
-                "; ".join(graph.goals),
-                lambda names: workspace.change(goals=names.split(";")),
-            )
+    _node(graph, "Start", graph.start, lambda name: workspace.change(start=name))
+    sheet_page.names("Goals", graph.nodes, graph.goals, lambda names: workspace.change(goals=names), placeholder="none")
 
 
 def _menus(workspace: Workspace) -> None:
     graph: Graph = workspace.problem
-    st.button("Undo", icon=":material/undo:", on_click=widgets.action(workspace.undo), disabled=not workspace.past)
-    st.button("Redo", icon=":material/redo:", on_click=widgets.action(workspace.redo), disabled=not workspace.future)
     with (menu := widgets.menu("Nodes", "scatter_plot", "graph-nodes")):
         if menu.open:
             with st.container(width=400):
@@ -82,31 +47,30 @@ def _menus(workspace: Workspace) -> None:
             def set_numbers(numbers: str) -> None:
                 workspace.change(numbers=numbers, goal_ends=workspace.problem.goal_ends or numbers == "cost")
 
-            widgets.field(graph, "numbers", set_numbers, "graph", format_func=lambda meaning: f"{meaning}s")
+            widgets.field(graph, "numbers", set_numbers, "graph", format_func="{}s".format)
             widgets.field(graph, "undirected", workspace.change, "graph")
             widgets.field(graph, "goal_ends", workspace.change, "graph", disabled=graph.numbers == "cost")
 
 
 def _nodes(workspace: Workspace) -> None:
+    """No node is chosen until the person chooses one, so a second click on Remove has nothing to remove."""
     graph, typed = workspace.problem, st.session_state
-    row = {"horizontal": True, "vertical_alignment": "bottom", "wrap": False}
-    with st.form("add-node", clear_on_submit=True, border=False), st.container(**row):  # type: ignore[arg-type]
+    chosen = typed.get("chosen node") if typed.get("chosen node") in graph.number else None
+
+    def edit(change: Callable[[Graph], Graph]) -> Callable[[], None]:
+        return widgets.action(lambda: workspace.edit(change(workspace.problem)))
+
+    def on_chosen(change: Callable[[Graph, str], Graph]) -> Callable[[], None]:
+        return edit(lambda graph: change(graph, name) if (name := typed.pop("chosen node", None)) else graph)
+
+    row: dict[str, Any] = {"horizontal": True, "vertical_alignment": "bottom", "wrap": False}
+    with st.form("add-node", clear_on_submit=True, border=False), st.container(**row):
         st.text_input("New node", key="new-node")
-        add = widgets.action(lambda: workspace.edit(graph_editing.with_node(workspace.problem, typed["new-node"])))
-        st.form_submit_button("Add", on_click=add)
-    with st.form("change-node", border=False):
-        with st.container(**row):  # type: ignore[arg-type]
-            if len(graph.nodes) <= LISTED_NODES:
-                st.selectbox("Node", graph.nodes, key="old-name")
-            else:
-                st.text_input("Node", key="old-name")
-            st.text_input("New name", key="new-name")
-        with st.container(horizontal=True):
-            rename = widgets.action(
-                lambda: workspace.edit(graph_editing.renamed(workspace.problem, typed["old-name"], typed["new-name"]))
-            )
-            st.form_submit_button("Rename", on_click=rename)
-            remove = widgets.action(
-                lambda: workspace.edit(graph_editing.without_node(workspace.problem, typed["old-name"]))
-            )
-            st.form_submit_button("Remove", on_click=remove)
+        st.form_submit_button("Add", on_click=edit(lambda graph: graph_editing.with_nodes(graph, typed["new-node"])))
+    with st.container(**row):
+        _node(graph, "Node", chosen, lambda name: typed.update({"chosen node": name}), index=None)
+        st.button("Remove", on_click=on_chosen(graph_editing.without_node), disabled=not chosen)
+    with st.form("rename-node", clear_on_submit=True, border=False), st.container(**row):
+        st.text_input("New name", key="new-name")
+        rename = on_chosen(lambda graph, name: graph_editing.renamed(graph, {name: typed["new-name"]}))
+        st.form_submit_button("Rename", on_click=rename, disabled=not chosen)

@@ -13,6 +13,7 @@ class Page(NamedTuple):
 PAGES = {
     "maze": Page("Maze", "grid_on", "trap-maze"),
     "graph": Page("Graph", "share", "seven-nodes"),
+    "mdp": Page("MDP", "account_tree", "race-car"),
     "plan": Page("Plan", "calculate"),
     "compare": Page("Compare", "stacked_line_chart"),
     "steps": Page("Steps", "footprint"),

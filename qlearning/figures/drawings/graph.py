@@ -6,39 +6,72 @@ import numpy as np
 
 from qlearning.figures import layout
 from qlearning.figures.drawings import Drawing, Scene, Values, packed
-from qlearning.problems import Graph, words
+from qlearning.figures.names import told_apart
+from qlearning.problems import Graph, Problem, words
+
+LABEL_LETTERS = 16
 
 
-class GraphDrawing(Drawing):
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+class NodeDrawing(Drawing):
+    """A stage whose "nodes" are states, known by their places."""
 
-    def stage(self, routes: Sequence[Sequence[int]]) -> Scene:
-        graph = self.graph
-        drawn, goals = layout.drawing(graph, routes), set(graph.goals)
-        nodes = [
-            {"id": node, "name": (name := graph.nodes[node]), "at": place, "minor": node in drawn.minor}
-            | {"start": name == graph.start, "goal": name in goals}
-            for node, place in drawn.places.items()
-        ]
-        edges = [(source, target, words.number(weight, 4)) for source, target, weight in drawn.edges]
-        return {"kind": "graph", "nodes": nodes, "edges": edges, "undirected": graph.undirected, "note": drawn.note}
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
 
     def places(self, stage: Scene, states: Sequence[int]) -> list[int]:
-        return np.array(states, int)[np.isin(states, _shown(stage))].tolist()
+        if not len(states):  # a stage alone needs no model
+            return []
+        places = self.problem.model.place[np.array(states, int)]
+        return places[np.isin(places, self.shown(stage))].tolist()
+
+    def shown(self, stage: Scene) -> list[int]:
+        return [node["id"] for node in stage["nodes"] if "action" not in node]
+
+    def pointed_at(self, stage: Scene, moves: Sequence[int]) -> list[int]:
+        """What the arrows of some moves point at."""
+        return self.problem.model.action[list(moves)].tolist()
 
     def view(self, stage: Scene, values: Values, stride: int = 1) -> Scene:
-        model, shown, known = self.graph.model, _shown(stage), values.known
-        action = np.append(model.action, 0)[values.policy].astype(np.int64)
+        model, shown = self.problem.model, self.shown(stage)
+
+        def best(state: int) -> list[int]:
+            if values.tied is None:
+                return [int(values.policy[state])]
+            first, last = model.first_move[state : state + 2].tolist()
+            return (first + np.flatnonzero(values.tied[first:last])).tolist()
+
+        choosing = values.known & ~model.terminal & (values.policy < model.moves)
         return {
             "heat": packed(values.levels[shown]),
-            "arrows": np.where(known, action, -1)[shown].tolist(),
-            "values": [words.number(model.shown(values.tops[node]), 4) if known[node] else "" for node in shown],
+            "arrows": [self.pointed_at(stage, best(state)) if choosing[state] else [] for state in shown],
+            "values": [words.number(model.shown(values.tops[at]), 4) if values.known[at] else "" for at in shown],
         }
 
 
-def _shown(stage: Scene) -> list[int]:
-    return [node["id"] for node in stage["nodes"]]
+def named(names: dict[int, str], starts: Sequence[str], goals: Sequence[str]) -> list[Scene]:
+    """Nodes for a stage."""
+    labels, roles = told_apart(list(names.values()), LABEL_LETTERS), (set(starts), set(goals))
+    return [
+        {"id": node, "name": name, "label": labels.get(name, name), "start": name in roles[0], "goal": name in roles[1]}
+        for node, name in names.items()
+    ]
+
+
+class GraphDrawing(NodeDrawing):
+    problem: Graph
+
+    def stage(self, routes: Sequence[Sequence[int]]) -> Scene:
+        graph = self.problem
+        drawn = layout.drawing(graph, routes)
+        nodes = named({node: graph.nodes[node] for node in drawn.places}, [graph.start], graph.goals)
+        return {
+            "kind": "graph",
+            "nodes": [node | {"at": drawn.places[node["id"]], "minor": node["id"] in drawn.minor} for node in nodes],
+            "edges": [(a, b, words.number(weight, 4), repr(weight).removesuffix(".0")) for a, b, weight in drawn.edges],
+            "undirected": graph.undirected,
+            "whole": len(graph.nodes) <= layout.WHOLE_GRAPH,
+            "note": drawn.note,
+        }
 
 
 drawing = GraphDrawing

@@ -1,124 +1,175 @@
 // Draws a graph at the places that Python chose.
 
-class GraphPicture {
+class GraphPicture extends ListedPicture {
   load(scene) {
     this.scene = scene;
     this.nodes = new Map(scene.nodes.map((node, order) => [node.id, { ...node, order }]));
-    this.pairs = new Set(scene.edges.map(([from, to]) => `${from} ${to}`));
+    this.edges = new Map(scene.edges.map(([from, to, label, exact = label]) => [`${from} ${to}`, { from, to, label, exact }]));
   }
 
   fit(width, height) {
-    const major = this.scene.nodes.filter((node) => !node.minor).length;
-    this.radius = Math.max(9, Math.min(23, Math.sqrt((width * height) / major) / (this.scene.note ? 6 : 7)));
-    const margin = [this.radius + 22, this.radius + 30];
+    const major = [...this.nodes.values()].filter((node) => !node.minor).length;
+    this.radius = Math.max(9, Math.min(23, Math.sqrt((width * height) / major) / (this.scene.whole ? 7 : 6)));
+    Object.assign(this, { box: [width, height], margin: [this.radius + 22, this.radius + 22], curves: new Map() });
     for (const node of this.nodes.values()) {
-      node.x = margin[0] + node.at[0] * (width - 2 * margin[0]);
-      node.y = margin[1] + node.at[1] * (height - 2 * margin[1]);
+      [node.x, node.y] = node.at.map((share, axis) => this.margin[axis] + share * (this.box[axis] - 2 * this.margin[axis]));
       node.radius = this.radius * (node.minor ? 0.3 : 1);
     }
-    Object.assign(this, { width, curves: new Map() });
+  }
+
+  /** From a point on the canvas to a place as Python holds it. */
+  share(point) {
+    return point.map((at, axis) => Math.max(0, Math.min((at - this.margin[axis]) / (this.box[axis] - 2 * this.margin[axis]), 1)));
   }
 
   /** A ring, so that it hides no name. */
   drawAgent(pen, colours, place) { disc(pen, ...place, this.radius * 0.86, `${colours.route}30`, colours.route, 4); }
 
-  /** Below a node, or wherever else around it is farthest from its edges. */
-  freeSide(node) {
-    const busy = this.scene.edges.filter(([from, to]) => from === node.id || to === node.id).map(([from, to]) => {
-      const [x, y] = this.curve(from, to)(from === to ? 0.5 : from === node.id ? 0.15 : 0.85);
-      return Math.atan2(y - node.y, x - node.x);
-    });
-    const room = (angle) => Math.min(0.75, ...busy.map((other) => Math.acos(Math.cos(angle - other))));
-    return [2, -2, 1, 3, -1, -3].map((eighth) => (eighth * Math.PI) / 4).reduce((best, angle) => (room(angle) > room(best) ? angle : best));
+  at(x, y, reach = 4) {
+    const gap = (node) => apart([node.x, node.y], [x, y]) - node.radius;
+    return [...this.nodes.values()].filter((node) => gap(node) <= reach).sort((a, b) => gap(a) - gap(b))[0]?.id ?? null;
   }
 
-  at(x, y) {
-    return [...this.nodes.values()].find((node) => Math.hypot(node.x - x, node.y - y) <= node.radius + 4)?.id ?? null;
+  edge(from, to) { return this.edges.get(`${from} ${to}`); }
+
+  /** The edge back, if it has the same number. The two are drawn as one. */
+  twin({ from, to, exact }) { return from !== to && this.edge(to, from)?.exact === exact ? this.edge(to, from) : null; }
+
+  get drawn() { return [...this.edges.values()].filter((edge) => edge.from < edge.to || !this.twin(edge)); }
+
+  edgeAt(point, reach) {
+    const gap = (edge) => Math.min(...samples(60).map((t) => apart(this.curve(edge.from, edge.to)(t), point)), edge.spot ? apart(edge.spot, point) - 10 : reach);
+    return this.drawn.map((edge) => [edge, gap(edge)]).filter(([, far]) => far < reach).sort((a, b) => a[1] - b[1])[0]?.[0] ?? null;
   }
 
-  /** A function from 0..1 to points along an edge. It bows to pass its opposite, or a node in its way. */
+  /** A function from 0..1 to points along an edge. */
   curve(from, to) {
-    const key = `${from} ${to}`, a = this.nodes.get(from), b = this.nodes.get(to);
-    if (this.curves.has(key)) return this.curves.get(key);
-    const [dx, dy] = [b.x - a.x, b.y - a.y], length = Math.hypot(dx, dy) || 1;
-    const blocked = [...this.nodes.values()].some((node) => {
+    const key = `${from} ${to}`;
+    if (!this.curves.has(key)) this.curves.set(key, from === to ? this.loop(this.nodes.get(from)) : this.arc(this.nodes.get(from), this.nodes.get(to)));
+    return this.curves.get(key);
+  }
+
+  /** It bows to pass its opposite, or a node in its way. */
+  arc(a, b) {
+    const [dx, dy] = [b.x - a.x, b.y - a.y], length = Math.hypot(dx, dy) || 1, edge = this.edge(a.id, b.id);
+    const blocker = [...this.nodes.values()].find((node) => {
       const along = ((node.x - a.x) * dx + (node.y - a.y) * dy) / length ** 2;
       return node !== a && node !== b && along > 0 && along < 1 && Math.abs((node.x - a.x) * dy - (node.y - a.y) * dx) / length < node.radius + 3;
     });
-    const twoWay = this.pairs.has(`${to} ${from}`) && !this.scene.undirected;
-    const bow = (blocked ? 3.6 * this.radius : twoWay ? Math.min(26, length / 5) : 0) * (this.scene.undirected && from > to ? -1 : 1);
-    const curve = from === to
-      ? (t) => [a.x + a.radius * 0.8 * Math.sin(2 * Math.PI * t), a.y - a.radius * (1 - Math.cos(2 * Math.PI * t))]
-      : (t) => [a.x + dx * t + (2 * t * (1 - t) * bow * dy) / length, a.y + dy * t - (2 * t * (1 - t) * bow * dx) / length];
-    this.curves.set(key, curve);
-    return curve;
+    const shared = edge && this.twin(edge), opposed = !shared && this.edge(b.id, a.id);
+    const bow = (blocker ? 3.6 * blocker.radius : opposed ? Math.min(30, length / 3) : 0) * (shared && a.id > b.id ? -1 : 1);
+    return (t) => [a.x + dx * t + (2 * t * (1 - t) * bow * dy) / length, a.y + dy * t - (2 * t * (1 - t) * bow * dx) / length];
   }
 
-  between(from, to, along) { return this.curve(from, to)(along); }
+  /** On the side that is farthest from its neighbours, as long as that is on the canvas. */
+  loop({ id, x, y, radius }) {
+    const others = [...this.nodes.values()].filter((node) => node.id !== id && (this.edge(id, node.id) || this.edge(node.id, id)));
+    const fits = ([u, v]) => [x + u * 2.3 * radius, y + v * 2.3 * radius].every((at, axis) => at > 8 && at < this.box[axis] - 8);
+    const crowding = (way) => !fits(way) * 9 + Math.max(-1, ...others.map((node) => ((node.x - x) * way[0] + (node.y - y) * way[1]) / apart([x, y], [node.x, node.y])));
+    const ways = samples(8, -0.5, 1.5).map((turn) => [Math.cos(turn * Math.PI), Math.sin(turn * Math.PI)]);
+    const [u, v] = ways.reduce((best, way) => (crowding(way) < crowding(best) ? way : best));
+    return (t) => {
+      const [out, aside] = [1.15 * radius * (1 - Math.cos(2 * Math.PI * t)), 0.7 * radius * Math.sin(2 * Math.PI * t)];
+      return [x + u * out - v * aside, y + v * out + u * aside];
+    };
+  }
 
-  centre(id) { return [this.nodes.get(id).x, this.nodes.get(id).y]; }
+  /** The edges that a step from one state to another goes along. */
+  hops(from, to) { return this.edge(from, to) ? [[from, to]] : []; }
 
-  drawEdge(pen, from, to, colour, width, { dash, aside = 0, head = true } = {}) {
-    const curve = this.curve(from, to), end = this.nodes.get(to), size = 6 + 1.6 * width;
-    const reach = (gap) => {
-      let t = 1;
-      while (t > 0.5 && Math.hypot(curve(t)[0] - end.x, curve(t)[1] - end.y) < end.radius + gap) t -= 0.005;
+  between(from, to, along) { return this.nodes.has(from) && this.nodes.has(to) ? this.curve(from, to)(along) : null; }
+
+  centre(id) { return this.nodes.has(id) ? [this.nodes.get(id).x, this.nodes.get(id).y] : null; }
+
+  orderOf(id) { return this.nodes.get(id)?.order; }
+
+  drawEdge(pen, from, to, colour, width, { dash, aside = 0, head = !this.nodes.get(to).action, tail = false } = {}) {
+    const curve = this.curve(from, to), size = 6 + 1.6 * width, point = (t) => curve(t).map((at) => at + aside);
+    const reach = (id, t, gap) => {
+      const step = t ? -0.005 : 0.005;
+      while (Math.abs(t - 0.5) > 0.01 && apart(curve(t), this.centre(id)) < this.nodes.get(id).radius + gap) t += step;
       return t;
     };
-    const [neck, tip] = [reach(head ? size * 0.8 : 0), reach(1)], point = (t) => curve(t).map((at) => at + aside);
+    const ends = [[from, 0, tail], [to, 1, head]].map(([id, t, pointed]) => ({ pointed, neck: reach(id, t, pointed ? size * 0.8 : -2), tip: reach(id, t, 1) }));
     pen.beginPath();
-    for (let step = 0; step <= 16; step++) pen.lineTo(...point((neck * step) / 16));
+    for (const t of samples(16, ends[0].neck, ends[1].neck)) pen.lineTo(...point(t));
     strokeAs(pen, colour, width, dash);
-    const [[x0, y0], [x1, y1]] = [point(neck), point(tip)];
-    if (head) arrowHead(pen, x1, y1, Math.atan2(y1 - y0, x1 - x0), size, colour);
+    for (const { neck, tip } of ends.filter((end) => end.pointed)) {
+      const [[x0, y0], [x1, y1]] = [point(neck), point(tip)];
+      arrowHead(pen, x1, y1, Math.atan2(y1 - y0, x1 - x0), size, colour);
+    }
   }
 
   draw(pen, { colours, view, lines, marks }) {
-    const { undirected, edges } = this.scene, crowded = edges.length > (undirected ? 160 : 80);
-    const taken = new Set(lines.flatMap((line) => line.states.slice(1).map((to, i) => `${line.states[i]} ${to}`)));
-    const single = edges.filter(([from, to]) => !undirected || from <= to || !this.pairs.has(`${to} ${from}`));
+    const { drawn, scene: { undirected } } = this, crowded = drawn.length > 80;
+    const hops = lines.map((line, lane) => line.states.slice(1).flatMap((to, i) => this.hops(line.states[i], to, lane ? null : view)));
+    const taken = new Set(hops.flat().map(([from, to]) => this.edge(from, to)).filter(Boolean));
+    this.view = view;
     pen.globalAlpha = crowded ? 0.25 : 0.55;
-    for (const [from, to] of single) this.drawEdge(pen, from, to, colours.ink, 1, { head: !undirected });
+    for (const edge of drawn) this.drawEdge(pen, edge.from, edge.to, colours.ink, 1, undirected ? { head: false } : { tail: this.twin(edge) });
     pen.globalAlpha = 1;
-    for (const node of this.nodes.values()) {
-      const pick = view?.arrows[node.order];
-      if (this.pairs.has(`${node.id} ${pick}`) && !taken.has(`${node.id} ${pick}`)) this.drawEdge(pen, node.id, pick, colours.heat[2], 2.2);
+    for (const { id, order } of this.nodes.values()) {
+      for (const pick of view?.arrows[order] ?? []) if (this.edge(id, pick) && !taken.has(this.edge(id, pick))) this.drawEdge(pen, id, pick, colours.heat[2], 2.6);
     }
-    lines.forEach((line, lane) => line.states.slice(1).forEach((to, i) => {
+    lines.forEach((line, lane) => {
       const style = { dash: line.dash, aside: (lane - (lines.length - 1) / 2) * Math.min(6, 20 / lines.length) };
-      if (this.pairs.has(`${line.states[i]} ${to}`)) this.drawEdge(pen, line.states[i], to, colours[line.colour] ?? line.colour, lines.length > 2 ? 2.5 : 4, style);
-    }));
-    const labelled = [];
-    for (const [from, to, weight] of single) {
-      const bold = taken.has(`${from} ${to}`) || (undirected && taken.has(`${to} ${from}`));
-      if (!bold && (crowded || this.nodes.get(to).minor)) continue;
-      const spots = [0.5, 0.38, 0.62, 0.28, 0.72].map(this.curve(from, to));
-      const spot = spots.find(([x, y]) => labelled.every(([u, v]) => Math.abs(x - u) > 22 || Math.abs(y - v) > 14)) ?? spots[0];
-      labelled.push(spot);
-      write(pen, weight, ...spot, this.radius < 16 ? 11 : 14, colours.ink, { weight: bold ? 700 : 400, halo: colours.paper });
+      for (const [from, to] of hops[lane]) this.drawEdge(pen, from, to, colours[line.colour] ?? line.colour, lines.length > 2 ? 2.5 : 4, style);
+    });
+    const labels = new Labels(pen, colours, this.box), size = this.radius < 16 ? 11 : 14;
+    this.drawNodes(pen, colours, view, marks, labels);
+    for (const edge of drawn) {
+      const bold = taken.has(edge) || taken.has(this.twin(edge)), curve = this.curve(edge.from, edge.to);
+      const wanted = edge.label && (bold || !(crowded || this.nodes.get(edge.to).minor));
+      edge.spot = wanted ? labels.write(edge.label, size, () => [0.5, 0.4, 0.6, 0.3, 0.7].map(curve), bold ? 700 : 400) : null;
     }
+    for (const { from, to } of crowded ? [] : drawn) for (const t of samples(12)) labels.avoid(...this.curve(from, to)(t), 3, 3, 0.4);
+    for (const node of this.nodes.values()) {
+      const notes = [node.start && "start", node.goal && "goal", this.radius > 14 && view?.values[node.order]];
+      if (node.action || (!node.minor && isLong(node.label))) labels.beside(node, node.label, size - 1, node.action ? 600 : 700);
+      if (!node.minor) labels.beside(node, notes.filter(Boolean).join(" · "), 12);
+    }
+  }
+
+  drawNodes(pen, colours, view, marks, labels) {
     const heat = unpacked(view?.heat), levels = ramp(colours.heat);
     for (const node of this.nodes.values()) {
-      const { x, y, radius, name } = node, level = heat?.[node.order];
-      if (marks.includes(node.id)) disc(pen, x, y, radius + 6, null, colours.mark, 2.5);
-      disc(pen, x, y, radius, node.goal ? colours.goal : level ? `rgb(${levels[level]})` : colours.floor, colours.ink, node.start ? 3.5 : 1.2);
-      if (node.minor) continue;
-      const letters = [...name], long = letters.length > 5, ink = node.goal && !long ? "#1b2430" : colours.ink;
-      const label = letters.length > 16 ? `${letters.slice(0, 15).join("")}…` : name;
-      write(pen, label, x, y + 1, long ? 12 : Math.max(9, radius * (letters.length > 2 ? 0.6 : 0.8)), ink, { weight: 700, halo: long ? colours.paper : null, room: long ? 2 * radius + 42 : 2 * radius - 3 });
-      const under = [node.start && "start", node.goal && "goal", radius > 14 && view?.values[node.order]].filter(Boolean).join(" · ");
-      const side = under ? this.freeSide(node) : 0;
-      const half = 2.7 * under.length, across = x + (radius + 8 + 2 * under.length) * Math.cos(side);
-      write(pen, under, Math.max(half, Math.min(across, this.width - half)), y + (radius + 12) * Math.sin(side), 11, colours.ink, { halo: colours.paper, room: 2 * radius + 42 });
+      const { x, y, radius, label } = node, level = heat?.[node.order];
+      const fill = node.action ? colours.ink : node.goal ? colours.goal : level ? `rgb(${levels[level]})` : colours.floor;
+      if (marks.includes(node.id) || node.faulty) disc(pen, x, y, radius + 6, null, colours.mark, 2.5);
+      disc(pen, x, y, radius, fill, colours.ink, node.start ? 3.5 : 1.2);
+      labels.avoid(x, y, radius, radius, 3);
+      if (node.minor || isLong(label)) continue;
+      const size = Math.max(9, radius * (label.length > 2 ? 0.6 : 0.8));
+      write(pen, label, x, y + 1, size, node.goal ? "#1b2430" : colours.ink, { weight: 700, room: 2 * radius - 3 });
     }
   }
 
   describe(id, view) {
     const node = this.nodes.get(id), value = view?.values[node.order];
-    const edges = this.scene.edges.filter(([from]) => from === id).slice(0, 12);
-    const heading = node.name + (value ? `: ${this.scene.costs ? "cost to go" : "value"} ${value}` : "");
-    return [heading, ...edges.map(([, to, weight]) => `→ ${this.nodes.get(to).name}  ${weight}`)].join("\n");
+    const edges = [...this.edges.values()].filter(({ from }) => from === id).slice(0, 12);
+    return [this.heading(node.name, value), ...edges.map(({ to, label }) => `→ ${this.nodes.get(to).name}  ${label}`)].join("\n");
   }
 }
 
-PICTURES.graph = GraphPicture;
+/** An MDP is a graph in which a state leads to a dot for each action, and a dot to its outcomes. */
+class MdpPicture extends GraphPicture {
+  /** Through the action that the table prefers, or the only one that leads there. Otherwise straight. */
+  hops(from, to, view) {
+    const dots = [...this.edges.values()].filter((edge) => edge.from === from && this.edge(edge.to, to)).map((edge) => edge.to);
+    const dot = view?.arrows[this.nodes.get(from).order]?.find((pick) => dots.includes(pick)) ?? (dots.length === 1 ? dots[0] : null);
+    return dot === null ? [[from, to]] : [[from, dot], [dot, to]];
+  }
+
+  between(from, to, along) {
+    const hops = this.hops(from, to, this.view), far = along * hops.length, hop = Math.min(Math.floor(far), hops.length - 1);
+    return this.curve(...hops[hop])(far - hop);
+  }
+
+  pointedAt(state, actions) {
+    return [...this.nodes.values()].filter((node) => node.state === state && actions.includes(node.column)).map((dot) => dot.id);
+  }
+
+  twin() { return null; }
+}
+
+Object.assign(PICTURES, { graph: GraphPicture, mdp: MdpPicture });
