@@ -8,7 +8,7 @@ import streamlit as st
 from qlearning.figures import palette, scene
 from qlearning.files.documents import Document
 from qlearning.presets import LESSONS, PRESETS, Preset
-from qlearning.ui import components, session, shell, widgets
+from qlearning.ui import book, components, session, shell, widgets
 from qlearning.ui.pages import PAGES
 from qlearning.ui.session import Workspace
 
@@ -63,7 +63,5 @@ def classic_comparison(workspace: Workspace) -> None:
     preset = PRESETS.get(workspace.draft.example or "")
     hint = "Set up and run the comparison that this example is known for."
     if preset and preset.classic and st.button("Classic comparison", icon=":material/stacked_line_chart:", help=hint):
-        settings = preset.experiment.settings.but(**preset.classic_settings)
-        workspace.change(**settings.fields())
-        workspace.setup, st.session_state["compare-now"] = preset.classic, True
+        workspace.setup, st.session_state["compare-now"] = book.classic_of(workspace.draft.example), True
         st.switch_page(shell.script("compare"))
