@@ -1,15 +1,17 @@
 """The Q-table as HTML, a page at a time."""
 
 from collections.abc import Collection
+from functools import cache
 from html import escape
 
 import numpy as np
 
 from qlearning.figures.layout import WHOLE_GRAPH
-from qlearning.problems import Maze, Problem, words
+from qlearning.problems import Problem, words
 from qlearning.problems.model import Flags, Floats, Indices
 
 PAGE = 100
+HEADINGS = {"graph": ("From", "to")}  # of states and of actions, where the subject has other words for them
 
 
 def _is_wide(problem: Problem) -> bool:
@@ -30,6 +32,7 @@ def q_table(
     lit: Collection[int] = (),
     near: int | None = None,
     height: int = 420,
+    tied: Flags | None = None,
 ) -> str:
     """Best moves are marked, untried ones set apart and `lit` ones highlighted.
 
@@ -37,10 +40,26 @@ def q_table(
     """
     model = problem.model
 
+    states, actions = HEADINGS.get(problem.kind, (problem.noun.title(), "action"))
+
+    @cache
+    def digits(state: int) -> int:
+        """Three, or as many as tell a state's entries apart."""
+        entries = shown[model.first_move[state] : model.first_move[state + 1]]
+        distinct = {count: len({words.number(entry, count) for entry in entries}) for count in (3, 4, 5, 6)}
+        return next(count for count in distinct if distinct[count] == distinct[6])
+
     def cell(move: int) -> str:
-        states = {"best": policy[model.state_of[move]] == move, "untried": untried is not None and untried[move]}
-        classes = " ".join(name for name, holds in (states | {"lit": move in lit}).items() if holds)
-        return f'<td class="{classes}">{words.number(shown[move], 5)}</td>'
+        looks = {
+            "best": policy[model.state_of[move]] == move if tied is None else tied[move],
+            "untried": untried is not None and untried[move],
+            "lit": move in lit,
+        }
+        classes = " ".join(name for name, holds in looks.items() if holds)
+        return f'<td class="{classes}">{words.number(shown[move], digits(model.state_of[move]))}</td>'
+
+    def row(state: int, cells: str) -> str:
+        return f'<tr data-place="{model.place[state]}">{heading(problem.name(state), "row")}{cells}</tr>'
 
     def heading(name: object, scope: str) -> str:
         return f'<th scope="{scope}">{escape(str(name))}</th>'
@@ -53,26 +72,18 @@ def q_table(
 
     body = []
     if _is_wide(problem):
-        columns = (
-            [f"{way.arrow} {way.name}" for way in problem.directions] if isinstance(problem, Maze) else problem.actions
-        )
-        head = ["Cell" if isinstance(problem, Maze) else "From ╲ to", *columns]
+        head = [f"{states} ╲ {actions}", *problem.headings]
         for state in window(np.flatnonzero(~model.terminal), 0 if near is None else model.state_of[near]):
-            cells = ["<td></td>"] * len(columns)
+            cells = ["<td></td>"] * len(problem.actions)
             for move in range(model.first_move[state], model.first_move[state + 1]):
                 cells[model.action[move]] = cell(move)
-            body.append(heading(problem.name(state), "row") + "".join(cells))
+            body.append(row(state, "".join(cells)))
     else:
-        head = ["From", "To", "Q"]
+        head = [states, actions.title(), "Q"]
         for move in window(np.arange(model.moves), near or 0):
-            body.append(
-                heading(problem.name(model.state_of[move]), "row")
-                + heading(problem.move_name(move), "row")
-                + cell(move)
-            )
-    rows = "".join(f"<tr>{row}</tr>" for row in body)
+            body.append(row(model.state_of[move], heading(problem.move_name(move), "row") + cell(move)))
     top = "".join(heading(name, "col") for name in head)
     return (
         f'<div class="q-table" style="max-height: {height}px" tabindex="0" role="region" aria-label="Q-table">'
-        f"<table><thead><tr>{top}</tr></thead><tbody>{rows}</tbody></table></div>"
+        f"<table><thead><tr>{top}</tr></thead><tbody>{''.join(body)}</tbody></table></div>"
     )

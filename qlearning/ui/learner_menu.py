@@ -18,7 +18,7 @@ def is_automatic(settings: Settings) -> bool:
     return not settings.given().keys() & set(TUNING)
 
 
-def _chosen(workspace: Workspace) -> dict[str, Any]:
+def chosen(workspace: Workspace) -> dict[str, Any]:
     """What automatic settings come to, if that is known or quick to find out."""
     if result := workspace.draft.training.result():
         return result.settings | {"episodes": result.settings["episodes"] or None if result.finished else None}
@@ -41,15 +41,15 @@ def show(workspace: Workspace, comparing: bool = False) -> None:
 
 
 def _controls(workspace: Workspace, comparing: bool) -> None:
-    settings, chosen = workspace.experiment.settings, _chosen(workspace)
-    learners = workspace.setup.algorithms if comparing and workspace.setup.algorithms else [settings.algorithm]
+    settings, found = workspace.experiment.settings, chosen(workspace)
+    learners = list(ALGORITHMS) if comparing else [settings.algorithm]
 
     def fields(record: Any, names: list[str]) -> None:
         for at in range(0, len(names), 2):
             for column, name in zip(
                 st.columns(2, wrap=False, vertical_alignment="bottom"), names[at : at + 2], strict=False
             ):
-                hint = f"auto: {_text(chosen[name])}" if chosen.get(name) is not None and not comparing else "auto"
+                hint = f"auto: {_text(found[name])}" if found.get(name) is not None and not comparing else "auto"
                 with column:
                     widgets.field(
                         workspace.problem if name == "gamma" else record,
@@ -60,8 +60,8 @@ def _controls(workspace: Workspace, comparing: bool) -> None:
                     )
 
     def set_automatic(automatic: bool) -> None:
-        given = {name: None if automatic else chosen.get(name) for name in TUNING}
-        workspace.change(**given if automatic or chosen else TEXTBOOK)
+        given = {name: None if automatic else found.get(name) for name in TUNING}
+        workspace.change(**given if automatic or found else TEXTBOOK)
 
     if not comparing:
         widgets.field(

@@ -1,15 +1,18 @@
 """The Maze page."""
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from qlearning.problems import InputError, Maze, editing, limits
 from qlearning.problems.cells import CELLS
-from qlearning.ui import address, gallery, results, session, toolbar, widgets
+from qlearning.ui import address, gallery, results, session, sliders, toolbar, widgets
 from qlearning.ui.channel import Edit
 from qlearning.ui.session import Workspace
+
+if TYPE_CHECKING:
+    from qlearning.experiment.result import Result
 
 
 def show() -> None:
@@ -18,23 +21,30 @@ def show() -> None:
     menus = st.container()
     status = results.Status(workspace)
     status.show()
-    left, right = st.columns([11, 9], gap="medium")
+    left, right = st.columns([4, 3], gap="medium")
     with left:
         results.editor(workspace, status.result, "brush", partial(_apply, workspace))
-        gallery.about(workspace)
     with menus:
         toolbar.for_editor(workspace, _menus)
     with right:
+        sliders.show(workspace)  # above what comes and goes, so that a slider stays under the hand
         results.findings(workspace, status.result)
         if status.result:
-            curves, table = st.tabs(["Curves", "Q-table"], key="maze-results", on_change=widgets.action(lambda: None))
-            with curves if curves.open else table:
-                results.curves(workspace, status.result, 460) if curves.open else results.q_table(status.result)
+            _curve_or_table(workspace, status.result)
+        gallery.about(workspace)
+        if status.result:
             results.work_done(workspace, status.result)
     if workspace.open_stroke is None:  # browsers limit how often an address may change
         address.follow(workspace.draft.token)
     workspace.open_stroke = None  # only the board's next message can say that it goes on
     status.finish()
+
+
+def _curve_or_table(workspace: Workspace, result: "Result") -> None:
+    with st.container(key="views"):
+        curve, table = st.tabs(["Curve", "Q-table"], key="maze-results", on_change=widgets.action(lambda: None))
+    with curve if curve.open else table:
+        results.curves(workspace, result, 340) if curve.open else results.q_table(result, 270)
 
 
 def _apply(workspace: Workspace, edit: Edit) -> None:

@@ -2,8 +2,9 @@
 
 import sys
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol
 
 import streamlit as st
 
@@ -17,9 +18,11 @@ from qlearning.ui.session import Workspace
 if TYPE_CHECKING:
     from qlearning.experiment.result import Result
     from qlearning.experiment.trainer import Trainer
+    from qlearning.judging.findings import Finding
 
 # Seconds for the verdict and route to go out alone. Otherwise they wait in the browser behind the slower chart.
 HEAD_START = 0.02
+MEASURES_HEIGHT = 36
 CHART = {"displayModeBar": False}
 PRIMER = """
 The agent knows nothing at first. It tries again and again, and each try is an **episode**.
@@ -30,7 +33,7 @@ orange, always takes the move with the best number. The verdict compares it with
 
 - **α** (alpha) is how far a number shifts. At 1 it jumps all the way.
 - **γ** (gamma) is patience. At 0.9 a reward counts 10% less for each step that it lies ahead, so 1 that is
-  paid on the ninth step is **worth** 0.43.
+  paid on the ninth step has the **value** 0.43.
 - **ε** (epsilon) is how often the agent tries a random move instead of its best.
 - **Scouting** steps start anywhere between episodes, so that no move stays untried.
 """
@@ -97,9 +100,14 @@ class Status:
         )
 
 
-def findings(workspace: Workspace, result: "Result | None") -> None:
+class Findings(Protocol):
+    @property
+    def findings(self) -> Sequence["Finding"]: ...
+
+
+def findings(workspace: Workspace, result: Findings | None) -> None:
     """Always takes its slot, so that what follows is not remounted when a finding comes or goes."""
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", key="findings"):
         widgets.show_error()
         if workspace.draft.training.spent:
             widgets.note("This run has used up one visitor's budget. Download the Python script to go further.")
@@ -140,19 +148,23 @@ def editor(
 
 
 def curves(workspace: Workspace, result: "Result", height: int) -> None:
-    from qlearning.figures.curves import convergence
+    from qlearning.figures.curves import convergence, measures
 
     if not result.episodes:
-        st.caption("No episode has ended, so there are no curves.")
+        st.caption("No episode has ended, so there is no curve.")
         return
+    offered, kept = measures(result), session.current().kept
+    measure = kept["curve"] if kept.get("curve") in offered else "return"
     with st.container(key="curves"):
+        style = {"options": list(offered), "format_func": lambda name: offered[name].title.replace("*", r"\*")}
+        style |= {"required": True, "label_visibility": "collapsed"}
+        widgets.bound(st.pills, "Measure", "curve", measure, lambda name: kept.update(curve=name), **style)
         if workspace.open_stroke is None or workspace.chart is None:
-            workspace.chart = workspace.draft.training.derived("curves", lambda: convergence(result, height))
+            made = partial(convergence, result, height - MEASURES_HEIGHT, measure)
+            workspace.chart = workspace.draft.training.derived(f"curve {measure} {height}", made)
         else:  # redrawing would make the brush stutter, so the old chart stays, greyed out
-            st.html("<style>.st-key-curves { opacity: 0.25; }</style>")
-        st.plotly_chart(
-            workspace.chart, config=CHART, alt="Return, steps, greedy worth and distance from Q* by episode"
-        )
+            st.html("<style>.st-key-curves .stPlotlyChart { opacity: 0.25; }</style>")
+        st.plotly_chart(workspace.chart, config=CHART, alt=f"{offered[measure].meaning}, by episode")
 
 
 def q_table(result: "Result", height: int = 420) -> None:

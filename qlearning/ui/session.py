@@ -63,7 +63,7 @@ class Workspace:
         self.draft = Draft(PRESETS[example].experiment.but(), example)
         self.past: list[Moment] = []
         self.future: list[Moment] = []
-        self.setup = ComparisonSetup(algorithms=("q-learning", "sarsa"))
+        self.setup: ComparisonSetup | None = None  # until the person chooses one
         self.comparing: Comparing | None = None
         self.timeline = False
         #: What pages keep about this problem: JSON values or bytes, each replaced whole when it changes.
@@ -98,8 +98,8 @@ class Workspace:
         if same:
             self.draft.training = before.training
 
-    def change(self, **changes: Any) -> None:
-        self.replace(self.experiment.but(**changes), self.draft.example, typed=self.draft.typed)
+    def change(self, gesture: object = None, /, **changes: Any) -> None:
+        self.replace(self.experiment.but(**changes), self.draft.example, gesture, self.draft.typed)
 
     def edit(self, problem: Problem, gesture: object = None, typed: Any = None) -> None:
         self.replace(Experiment(problem, self.experiment.settings), self.draft.example, gesture, typed)
@@ -152,7 +152,7 @@ class Session:
         example = example or next((n for n, p in PRESETS.items() if p.experiment.problem == problem), None)
         self.workspace.replace(document.experiment, example)
         self.workspace.timeline = False
-        self.workspace.setup = document.setup or self.workspace.setup
+        self.workspace.setup = document.setup or (None if example else self.workspace.setup)
 
 
 def current() -> Session:

@@ -11,6 +11,7 @@ from qlearning.ui.pages import PAGES
 WEB = Path(__file__).parent / "web"
 _STYLE = f"<style>{(WEB / 'page.css').read_text(encoding='utf-8')}</style>"
 _ICON = (WEB / "icon.svg").read_text(encoding="utf-8")  # a named icon would be fetched from Google
+_LOGO = (WEB / "logo.svg").read_text(encoding="utf-8")
 _navigating = ContextVar("navigating", default=False)
 
 
@@ -26,6 +27,7 @@ def navigate() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · qlearning")
+    st.logo(_LOGO)
     st.html(_STYLE)
     token = _navigating.set(True)
     try:

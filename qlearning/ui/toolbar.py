@@ -11,7 +11,8 @@ from qlearning.ui.session import Workspace
 
 
 def for_editor(workspace: Workspace, own_menus: Callable[[Workspace], None]) -> None:
-    with st.container(horizontal=True, gap="xsmall", key="menus"):
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="menus"):
+        st.html('<p class="tagline">See Q-learning at work, checked against the exact answer.</p>')
         if st.button("Examples", icon=":material/apps:"):
             gallery.choose()
         if st.button("Open", icon=":material/upload_file:"):

@@ -115,7 +115,12 @@ def test_layers_hover_and_the_q_table(visit):
         pictures.add(visitor.page.locator("canvas").first.evaluate("canvas => canvas.toDataURL()"))
     assert len(pictures) == 3
     visitor.page.get_by_role("tab", name="Q-table").click()
-    expect(visitor.page.locator(".q-table tr", has_text="(0, 1)").locator(".best")).to_have_text("0.43047")
+    expect(visitor.page.locator(".q-table tr", has_text="(0, 1)").locator(".best")).to_have_text("0.43")
+    visitor.page.locator(".q-table tr", has_text="(0, 3)").hover()
+    expect(visitor.canvas).to_have_attribute("data-lit", "3")
+    visitor.page.mouse.move(*visitor.point(5, 2))
+    expect(visitor.page.locator(".q-table .pointed")).to_contain_text("(5, 2)")
+    expect(visitor.page.locator(".q-table .pointed")).to_be_in_viewport()
     visitor.page.get_by_role("radio", name="Difference").click()
     expect(visitor.page.locator(".q-table tr", has_text="(0, 1)").locator(".best")).to_have_text("0")
 
@@ -161,6 +166,19 @@ def test_rules_settings_and_a_fix_button(visit):
     expect(visitor.page.get_by_text("Best route")).to_be_visible()
     visitor.click("Train until it settles")
     visitor.sees("Optimal · 9 moves")
+
+
+def test_a_slider_retrains_before_it_is_let_go_and_is_undone_in_one(visit):
+    visitor = visit()
+    box, mouse = visitor.page.get_by_role("slider", name="Discount γ").bounding_box(), visitor.page.mouse
+    mouse.move(box["x"] + 0.75 * box["width"], box["y"] + 10)
+    mouse.down()
+    mouse.move(box["x"] + box["width"] * 9 / 22, box["y"] + 10, steps=6)
+    visitor.sees(" 0.0039")  # 0.5 to the power of 8
+    mouse.up()
+    visitor.click("Undo")
+    assert shown(visitor) == load("trap-maze")
+    expect(visitor.page.get_by_role("slider", name="Discount γ")).to_have_attribute("aria-valuetext", "0.9")
 
 
 def test_resizing_and_generating(visit):

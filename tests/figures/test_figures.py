@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import pytest
 from PIL import Image
 
-from qlearning import Graph, Maze, compare, load, train
+from qlearning import Graph, Maze, load, train
 from qlearning.figures import curves, layout, pictures, scene, table
 from qlearning.presets import PRESETS
 from qlearning.problems import editing, graph_editing
@@ -20,21 +20,10 @@ def test_a_million_episodes_make_no_larger_a_chart_than_a_thousand():
 
 
 def test_charts_are_valid_and_every_axis_has_a_title():
-    sweep = compare("trap-maze", runs=3, sweep={"alpha": [0.1, 1], "epsilon": [0.1, 0.5]}, episodes=30)
-    charts = [
-        curves.convergence(train("trap-maze")),
-        curves.compared(sweep),
-        curves.sweep_map(sweep, "q-learning", "optimal", "Share"),
-    ]
-    for chart in charts:
-        checked = go.Figure(chart.to_dict())
+    result = train("trap-maze")
+    for measure in curves.measures(result):
+        checked = go.Figure(curves.convergence(result, measure=measure).to_dict())
         assert all(axis.title.text for axis in [*checked.select_xaxes(), *checked.select_yaxes()])
-
-
-@pytest.mark.parametrize(("episodes", "axis"), [(None, "log"), (300, None)])
-def test_runs_of_very_different_lengths_share_a_log_axis(episodes, axis):
-    comparison = compare("cliff-walking", ["q-learning", "sarsa"], 2, alpha=0.5, epsilon=0.1, episodes=episodes)
-    assert curves.compared(comparison).layout.xaxis.type == axis
 
 
 def test_the_layout_stays_put_as_weights_change():

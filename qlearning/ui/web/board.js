@@ -18,13 +18,17 @@ class Board {
     if (this.picture.zoomAt) this.addZoom();
     this.top.addEventListener("pointermove", (event) => this.hover(event));
     this.top.addEventListener("pointerdown", (event) => this.hover(event));
-    this.top.onpointerleave = (event) => { if (event.pointerType !== "touch") this.tip.hidden = true; };
-    this.top.addEventListener("pointercancel", () => { this.tip.hidden = true; });
+    this.top.onpointerleave = (event) => { if (event.pointerType !== "touch") this.leave(); };
+    this.top.addEventListener("pointercancel", () => this.leave());
     // The press that closes a menu does nothing else.
     window.addEventListener("pointerdown", (this.guard = (event) => {
       if (event.composedPath().includes(this.top) && document.querySelector('[data-testid="stPopoverBody"]')) event.closesMenu = true;
     }), true);
     this.stage.addEventListener("pointerdown", (event) => event.closesMenu && event.stopPropagation(), true);
+    document.addEventListener("pointerover", (this.overRow = (event) => {
+      const place = event.target.closest?.(".q-table tr")?.dataset.place;
+      this.lit = place ? Number(place) : null;
+    }));
     parent.append(this.root);
     this.watcher = new ResizeObserver(() => this.invalidate());
     this.watcher.observe(this.stage);
@@ -133,6 +137,7 @@ class Board {
   hover(event) {
     const [x, y] = this.point(event), place = this.picture.at(x, y), pressed = event.type === "pointerdown";
     if (place !== null && (pressed || place !== this.pointed)) document.dispatchEvent(new CustomEvent("board-point", { detail: { place, pressed } }));
+    if (place !== this.pointed) this.lightRow(place);
     this.pointed = place;
     this.tip.hidden = place === null || this.busy;
     if (this.tip.hidden) return;
@@ -140,6 +145,19 @@ class Board {
     const [width, height] = [this.tip.offsetWidth, this.tip.offsetHeight];
     this.tip.style.left = `${Math.max(0, x + width + 18 > this.stage.clientWidth ? x - width - 12 : x + 16)}px`;
     this.tip.style.top = `${Math.max(0, Math.min(y + 12, this.stage.clientHeight - height))}px`;
+  }
+
+  leave() {
+    this.tip.hidden = true;
+    this.lightRow((this.pointed = null));
+  }
+
+  /** Light a place's row in the Q-table, and bring it into the table's view without moving the page. */
+  lightRow(place) {
+    document.querySelector(".q-table tr.pointed")?.classList.remove("pointed");
+    const row = document.querySelector(`.q-table tr[data-place="${place}"]`), table = row?.closest(".q-table");
+    row?.classList.add("pointed");
+    table?.scrollTo(table.scrollLeft, Math.max(row.offsetTop + row.offsetHeight - table.clientHeight, Math.min(table.scrollTop, row.offsetTop - row.offsetHeight)));
   }
 
   get walk() { return this.busy || !this.scene.walks ? [] : this.scene.lines[0]?.states ?? []; }
@@ -201,8 +219,11 @@ class Board {
     const moving = !scene.frames && walk.length && step < this.length;
     const place = scene.agent !== undefined ? picture.centre(scene.agent) : scene.frames || !walk.length ? null
       : moving ? picture.between(walk[step], walk[step + 1], this.time - step) : picture.centre(walk[step]);
-    if (this.drawn === (this.drawn = String(place))) return;
+    if (this.drawn === (this.drawn = `${place} ${this.lit}`)) return;
     const pen = this.pen(this.top);
+    const lit = Number.isInteger(this.lit) && picture.centre(this.lit);
+    if (lit) disc(pen, ...lit, Math.max(9, picture.size * 0.48 || picture.radius * 1.3 || 20), `${colours.route}44`, colours.ink, 3);
+    this.top.dataset.lit = lit ? this.lit : "";
     if (place) picture.drawAgent(pen, colours, place);
   }
 
@@ -253,6 +274,7 @@ class Board {
 
   close() {
     this.edits?.close();
+    document.removeEventListener("pointerover", this.overRow);
     window.removeEventListener("pointerdown", this.guard, true);
     for (const tool of this.tools) tool.close?.();
     this.watcher.disconnect();

@@ -23,9 +23,10 @@ function setOutbox(edits) {
 }
 
 class Edits {
-  constructor() {
+  /** Given the element that it serves, it closes by itself once that has left the page. */
+  constructor(owner) {
     this.pending = null;  // this editor's edits that its data from Python does not show yet
-    this.timer = setInterval(() => performance.now() - outbox.sentAt > 2500 && this.send(), 500);
+    this.timer = setInterval(() => (owner?.isConnected === false ? this.close() : performance.now() - outbox.sentAt > 2500 && this.send()), 500);
     document.addEventListener("click", (this.onclick = (event) => this.holdLink(event)), true);
   }
 

@@ -51,7 +51,19 @@ async function keep({ index, names, parts }) {
 function begin() {
   // Streamlit makes an entry in the history for every new query. Only a change of page should.
   const push = history.pushState.bind(history);
-  history.pushState = (state, title, url) => (new URL(url, location).pathname === location.pathname ? history.replaceState(state, title, url) : push(state, title, url));
+  history.pushState = (state, title, url) => {
+    clearTimeout(tab.addressing);
+    try {
+      if (new URL(url, location).pathname === location.pathname) history.replaceState(state, title, url);
+      else push(state, title, url);
+    } catch {  // Safari refuses changes that come too fast
+      tab.addressing = setTimeout(() => history.pushState(state, title, url), 1000);
+    }
+  };
+  // On a phone the drawer of pages would stay open over the page that was chosen.
+  document.addEventListener("click", (event) => {
+    if (event.target.closest('[data-testid="stSidebarNavLink"]')) document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
+  });
   // A restarted server knows nothing until it is spoken to, and would lose the click that did so.
   const app = document.querySelector(".stApp");
   new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && tab.say({}))

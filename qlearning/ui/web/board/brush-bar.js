@@ -46,8 +46,9 @@ class BrushBar {
     }
     this.more.value = BUTTONS.includes(tool) ? "" : tool;
     this.more.classList.toggle("chosen", !BUTTONS.includes(tool));
-    this.verb.textContent = scene.costs ? "costs" : "pays";
-    this.amount.ariaLabel = `What it ${this.verb.textContent}`;
+    const verb = scene.costs ? "costs" : "pays";
+    this.verb.textContent = tool === "teleport" ? `Drag from cell to cell. It ${verb}` : verb;
+    this.amount.ariaLabel = `What it ${verb}`;
     [this.options.hidden, this.rule.hidden] = [!this.numbered, tool !== "number"];
   }
 }

@@ -2,7 +2,6 @@
 
 const HOLD = 250;  // milliseconds for which a finger rests to paint up or down, where it would otherwise scroll
 const FROM_TO = ["drag", "teleport"];  // these take two cells, where the others take all that a stroke passes
-const HINTS = { "#": "Drag on the maze to paint walls", teleport: "Drag from one cell to another" };
 
 class Brush {
   constructor(board) {
@@ -18,7 +17,7 @@ class Brush {
     canvas.onblur = () => { this.cursor = this.anchor = null; board.invalidate(); };
     canvas.tabIndex = 0;
     canvas.style.touchAction = "pan-y";
-    this.hint = element("div", { className: "hint", hidden: true });
+    this.hint = element("div", { className: "hint", hidden: true }, "Drag to paint walls");
     board.stage.append(this.hint);
     this.controls = this.bar.controls;
     this.label = "Maze. Arrow keys move, space paints, shift with an arrow paints a line.";
@@ -31,13 +30,12 @@ class Brush {
   get busy() { return this.stroke?.cells?.length > 0; }
 
   draw(pen) {
-    const { maze, board, tool } = this, untouched = tool === "teleport" ? !maze.teleports.size : !board.scene.can_undo;
+    const { maze, board, tool } = this, aside = maze.left > 110;
     this.bar.refresh();
     board.top.style.cursor = tool === "look" ? "grab" : "crosshair";
-    Object.assign(this.hint, { textContent: HINTS[tool] ?? "", hidden: !HINTS[tool] || !untouched || board.busy || Boolean(board.scene.frames) });
-    this.hint.classList.toggle("aside", maze.left > 110);
-    this.hint.style.maxWidth = maze.left > 110 ? `${maze.left - 44}px` : "";
-    this.hint.style.left = maze.left > 110 ? `${maze.left - 14}px` : "";
+    this.hint.hidden = tool !== "#" || board.scene.can_undo || board.busy || Boolean(board.scene.frames);
+    this.hint.classList.toggle("aside", aside);
+    this.hint.style.cssText = aside ? `left: ${maze.left - 14}px; max-width: ${maze.left - 44}px` : "";
     if (this.cursor === null) return;
     const side = Math.max(maze.size - 3, 8);
     pen.beginPath();

@@ -100,7 +100,7 @@ class MazePicture extends MazeGrid {
     for (const [from, { to }] of this.teleports) this.drawTeleport(pen, colours, from, to);
     pen.save();
     if (written === "q") pen.globalAlpha = 0.3;  // the route runs right under the numbers
-    else if (written) pen.clip(this.aroundNumbers(lines), "evenodd");
+    else if (written) pen.clip(this.aroundNumbers(lines, tables), "evenodd");
     lines.forEach((line, i) => this.drawLine(pen, colours, line, i - (lines.length - 1) / 2, lines.length));
     pen.restore();
     if (size >= 14) {
@@ -123,11 +123,12 @@ class MazePicture extends MazeGrid {
   }
 
   /** The canvas with a hole in the middle of each cell on a route, so that no number is struck through. */
-  aroundNumbers(lines) {
+  aroundNumbers(lines, { arrows }) {
     const { size, box } = this, outline = new Path2D();
     outline.rect(0, 0, ...box);
     for (const cell of new Set(lines.flatMap((line) => line.states))) {
       const [x, y] = this.centre(cell), tall = this.kind(cell).ends ? 0.36 : 0.15;
+      if (!arrows?.[cell] && !this.kind(cell).ends && !this.numbers.has(cell)) continue;
       if (x > -size && y > -size && x < box[0] + size && y < box[1] + size) outline.rect(x - size * 0.3, y - size * tall, size * 0.6, size * tall * 2);
     }
     return outline;
@@ -190,7 +191,7 @@ class MazePicture extends MazeGrid {
     if (!q && Number.isFinite(values?.[cell])) lines.push(`${costs ? "Cost to go" : "Value"} ${short(values[cell])}`);
     const entries = directions.map((_, action) => q?.[cell * directions.length + action] ?? NaN), digits = digitsApart(entries);
     directions.forEach(([name, arrow], action) => Number.isNaN(entries[action]) || lines.push(`${arrow} ${name}  ${short(entries[action], digits)}`));
-    if (view === this.scene.view && this.counts?.[cell]) lines.push(`${this.counts[cell].toLocaleString("en")} visits`);
+    if (view === this.scene.view && this.counts?.[cell]) lines.push(`Visits: ${this.counts[cell].toLocaleString("en")}`);
     return lines.join("\n");
   }
 }
