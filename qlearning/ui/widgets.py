@@ -31,8 +31,10 @@ def bound(
     """A widget that shows `shown` and hands each change to `write`. What that refuses stays, with the reason."""
     visitor = session.current()
     key = f"{visitor.page}.{key}"  # the same key on another page would be a new, blank widget
+    sent = f"{key} as last seen"
 
     def changed() -> None:
+        st.session_state[sent] = st.session_state[key]
         try:
             write(st.session_state[key])
         except InputError as error:
@@ -40,8 +42,9 @@ def bound(
 
     refusal = visitor.refused.get(key)
     retypable = refusal and widget in (st.text_input, st.text_area, st.number_input)
-    if key not in st.session_state or (st.session_state[key] != shown and not retypable):
-        st.session_state[key] = shown
+    # A value that was sent may not have reached the browser's state yet, so that state alone cannot be trusted.
+    if key not in st.session_state or not (retypable or st.session_state[key] == shown == st.session_state.get(sent)):
+        st.session_state[key] = st.session_state[sent] = shown
     widget(label, key=key, on_change=action(changed), **style)
     if refusal:
         note(refusal, "error")

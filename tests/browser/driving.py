@@ -239,25 +239,6 @@ class Visitor:
     def route(self):
         return [int(place) for place in self.canvas.get_attribute("data-route").split(",") if place]
 
-    def edit_cell(self, row, column, text):
-        """Type into the matrix editor, without the final Enter."""
-        grid = self.page.get_by_test_id("data-grid-canvas").first
-        grid.click(position={"x": 110, "y": 50}, force=True)
-        self.page.wait_for_timeout(150)
-        selected = self.page.locator('[data-testid^="glide-cell-"][aria-selected="true"]')
-        for _ in range(100):
-            at_column, at_row = map(int, selected.first.get_attribute("data-testid").split("-")[2:])
-            if (at_row, at_column) == (row, column + 1):
-                break
-            across = "ArrowRight" if at_column <= column else "ArrowLeft"
-            self.page.keyboard.press(across if at_row == row else "ArrowDown" if at_row < row else "ArrowUp")
-            expect(
-                self.page.locator(f'[data-testid="glide-cell-{at_column}-{at_row}"][aria-selected="true"]')
-            ).to_have_count(0)
-        self.page.keyboard.press("Enter")
-        self.page.locator(".gdg-input").fill(text)
-        self.page.wait_for_timeout(100)
-
     def link(self):
         self.click("Share")
         field = self.page.get_by_label("Link", exact=True)

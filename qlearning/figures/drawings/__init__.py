@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qlearning.problems import Problem
-from qlearning.problems.model import Flags, Floats, Indices
+from qlearning.problems.model import Counts, Flags, Floats, Indices
 
 Scene = dict[str, Any]
 
@@ -47,13 +47,13 @@ class Drawing(ABC):
         """What the scene gains from a whole Q-table."""
         return {}
 
-    def visits(self, stage: Scene, per_move: Floats) -> Scene:
+    def visits(self, stage: Scene, per_move: Counts) -> Scene:
         """What the scene gains from how often each move was tried."""
         return {}
 
 
 def of(problem: Problem) -> Drawing:
-    return import_module(f"{__name__}.{problem.kind}").drawing(problem)  # type: ignore[attr-defined]
+    return import_module(f"{__name__}.{problem.kind}").drawing(problem)
 
 
 def packed(array: NDArray[Any]) -> str:

@@ -11,7 +11,7 @@ from qlearning.figures.drawings import Drawing, Scene, Values, packed
 from qlearning.figures.heat import Scale
 from qlearning.problems import Maze
 from qlearning.problems.cells import CELLS
-from qlearning.problems.model import Floats
+from qlearning.problems.model import Counts, Floats
 
 Q_ENTRIES = 1_100_000  # past this, hovering shows no Q-values
 VALUED_CELLS = 1600  # past this, a cell's number is read from the Q-values, once it is zoomed in on
@@ -61,7 +61,7 @@ class MazeDrawing(Drawing):
         tiny = bool(((np.abs(q) < 1e-37) & (q != 0)).any())
         return {"q": {"bytes": 8 if tiny else 4, "data": packed(cells if tiny else cells.astype(np.float32))}}
 
-    def visits(self, stage: Scene, per_move: Floats) -> Scene:
+    def visits(self, stage: Scene, per_move: Counts) -> Scene:
         model = self.maze.model
         visits = np.bincount(model.state_of, per_move, model.states).astype(float)
         scale = Scale(visits[visits > 0])
