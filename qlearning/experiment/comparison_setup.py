@@ -90,7 +90,7 @@ def sweep_values(setting: str, text: str) -> list[str]:
             values += part.split(",")
     for value in values:
         if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", value, re.IGNORECASE):
-            raise InputError(f"{quoted(value)} is not a number.")
+            raise InputError(f"In this sweep, {quoted(value)} is not a number.")
         if re.match(r"-?0\d", value) or (not parts[1:] and values.count(value) > 1):
             raise InputError(f"{quoted(text)} can be read in two ways. Put spaces between the values, and none inside.")
     return values

@@ -10,7 +10,7 @@ from qlearning.experiment.plan_setup import METHODS
 from qlearning.experiment.planner import Planner
 from qlearning.judging import answer, findings
 from qlearning.judging.findings import Finding
-from qlearning.planning.mixed import best_moves, evenly, exact_values
+from qlearning.planning.mixed import best_moves, evenly, exact_values, may_come_to, transitions
 from qlearning.problems import Problem, words
 from qlearning.problems.model import Flags, Floats
 
@@ -110,7 +110,16 @@ class Plan(ByState):
     def findings(self) -> list[Finding]:
         found = [Finding("reading", remark) for remark in self._remarks]
         found += filter(None, [self._never_settles(), self._never_ends(), self._loses(), self._penalty()])
-        return [*found, *findings.of_problem(self.problem, self.judge)]
+        return found + self._flaws
+
+    @cached_property
+    def _flaws(self) -> list[Finding]:
+        return list(findings.of_problem(self.problem, self.judge))
+
+    @property
+    def good(self) -> bool:
+        """Optimal, in a problem whose rewards ask for what they seem to."""
+        return self.verdict == "optimal" and not self._flaws
 
     def _some(self, states: Flags) -> tuple[list[int], str]:
         listed = np.flatnonzero(states).tolist()
@@ -127,23 +136,25 @@ class Plan(ByState):
         endless = np.isinf(self._worths) & np.isfinite(self.judge.truth.values)
         if not endless.any():
             return None
-        states, where = self._some(endless)
-        message = f"The policy may go on for ever from {where}. With nothing discounted, the sum has no limit there."
+        stuck = endless & ~may_come_to(transitions(self.model, self.chances), np.isfinite(self._worths))
+        states, where = self._some(stuck if stuck.any() else endless)
+        message = (
+            f"The policy {'never ends' if stuck.any() else 'may never end'} from {where}. With nothing discounted, "
+            f"the sum has no limit there, nor in any {self.problem.noun} that may lead there."
+        )
         return Finding("never-ends", message, states)
 
     def _loses(self) -> Finding | None:
         """What the policy loses, and the states in which it gives that away."""
         model, truth, noun = self.model, self.judge.truth, self.problem.noun
         wrong = (self.chances > 0) & ~truth.tied & np.isfinite(truth.values)[model.state_of]
-        if self.best is None or not wrong.any():
+        if self.best is None or self.value is None or not wrong.any():
             return None
         moves = np.flatnonzero(wrong)
         worst = moves[np.argmax(self.chances[moves] * (truth.values[model.state_of[moves]] - truth.q[moves]))]
         state, states = int(model.state_of[worst]), np.unique(model.state_of[moves]).tolist()
         right = self.problem.move_name(int(truth.policy[state]))
-        if self.value is None:
-            lead = "It"
-        elif self._lossless:
+        if self._lossless:
             lead = "From the start it loses nothing, but it"
         else:
             lead = f"From the start it loses {words.number(abs(self.best - self.value), 3)} against the best. It"

@@ -33,26 +33,30 @@ def best_moves(model: Model, q: Floats) -> Flags:
     return q >= top - TIE * (np.abs(top) + np.abs(model.mean_reward))
 
 
-def exact_values(model: Model, gamma: float, policy: Floats) -> Floats:
-    """The solution of V = r + γ P V, and −∞ where there is none because the policy may never end."""
+def transitions(model: Model, policy: Floats) -> csr_array:
+    """P: the chance that the policy goes from each state to each."""
     chance = model.chance * model.per_outcome(policy)
     taken = chance > 0
-    sources, targets = model.per_outcome(model.state_of)[taken], model.next_state[taken]
+    ends = (model.per_outcome(model.state_of)[taken].astype(np.int32), model.next_state[taken].astype(np.int32))
+    return csr_array((chance[taken], ends), (model.states,) * 2)
 
-    def may_come_to(states: Flags) -> Flags:
-        return np.isfinite(hops_from(np.flatnonzero(states).astype(np.uint32), targets, sources, model.states))
 
-    values, unknown = np.zeros(model.states), ~model.terminal
+def may_come_to(chances: csr_array, states: Flags) -> Flags:
+    sources, targets = chances.nonzero()
+    return np.isfinite(hops_from(np.flatnonzero(states).astype(np.uint32), targets, sources, len(states)))
+
+
+def exact_values(model: Model, gamma: float, policy: Floats) -> Floats:
+    """The solution of V = r + γ P V, and −∞ where there is none because the policy may never end."""
+    chances, values, unknown = transitions(model, policy), np.zeros(model.states), ~model.terminal
     if gamma == 1:
         if not model.seeks_route:  # going on for ever at no reward is worth 0
-            unknown = may_come_to(any_of(model, (policy > 0) & (model.mean_reward != 0)))
-        endless = may_come_to(~may_come_to(~unknown))
+            unknown = may_come_to(chances, any_of(model, (policy > 0) & (model.mean_reward != 0)))
+        endless = may_come_to(chances, ~may_come_to(chances, ~unknown))
         values[endless], unknown = -np.inf, unknown & ~endless
     if unknown.any():
-        ends = (sources.astype(np.int32), targets.astype(np.int32))
-        transitions = csr_array((chance[taken], ends), (model.states,) * 2)[unknown][:, unknown]
         rewards = np.bincount(model.state_of, policy * model.mean_reward, model.states)[unknown]
-        system = eye_array(len(rewards)) - gamma * transitions
+        system = eye_array(len(rewards)) - gamma * chances[unknown][:, unknown]
         # Pivoting on the diagonal keeps even a value of 1e-100 accurate.
         factors = linalg.splu(system.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
         values[unknown] = factors.solve(rewards)

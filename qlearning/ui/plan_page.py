@@ -54,18 +54,17 @@ def show() -> None:
     left, right = st.columns([6, 5], gap="medium")
     above, beside = right.container(), right.container()
     typing = setup.policy == "own" and setup.method != "value-iteration"
+    if typing:
+        with above:
+            _policy_field(workspace, setup)
     try:
         planning = _planning(workspace, setup)
     except InputError as error:
         with head:
             widgets.verdict("Nothing to plan yet")
         with above:
-            _policy_field(workspace, setup) if typing else None
             widgets.note(str(error), "error")
         return
-    if typing:
-        with above:
-            _policy_field(workspace, setup)
     with head:
         jobs.drive(planning, "Planning…")
         if not planning.planner:
@@ -73,7 +72,7 @@ def show() -> None:
             jobs.offer(planning)
             return
         plan, scene, curve = planning.shown(setup.greedy_arrows and setup.method == "policy-evaluation")
-        widgets.verdict(plan.headline, "good" if plan.verdict == "optimal" else "plain")
+        widgets.verdict(plan.headline, "good" if plan.good else "plain")
         if planning.progress < 1:
             jobs.offer(planning)
     with left:
@@ -205,4 +204,4 @@ def _equation(planner: "Planner", scene: "Scene") -> None:
         widgets.bound(st.selectbox, problem.noun.title(), "state", problem.key(state), choose, options=keys)
     equations = [bellman.equation(planner, moment, state) for moment in planner.moments]
     place = next(iter(drawing.places(scene, [state])), None)
-    components.mount("equation", "plan-equation", {"equations": equations, "place": place}, point=point)
+    components.mount("equation", "plan-equation", {"equations": equations, "place": place, "turns": scene["turns"]}, point=point)

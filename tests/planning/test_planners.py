@@ -91,7 +91,7 @@ def test_a_policy_that_never_ends_gets_a_sentence_and_policy_iteration_recovers_
     found = solve("gridworld-4x4", policy=stuck)
     assert (found.value, found.verdict, found.values[3, 0], found.values[3, 1]) == (None, "suboptimal", -3, -np.inf)
     assert "may never end" in found.headline
-    assert "for ever from 11 cells" in found.findings[0].message
+    assert "never ends from 11 cells" in found.findings[0].message
     assert solve("gridworld-4x4", policy=stuck, method="policy-iteration").value == pytest.approx(-3)
 
 

@@ -12,7 +12,8 @@ class Equation {
     listen("board-frame", ({ index }) => { this.index = index; this.draw(); });
     listen("board-point", ({ place, pressed }) => {
       clearTimeout(this.timer);
-      const ask = () => place !== this.data.place && this.root.isConnected && this.trigger("point", { place, at: performance.now() });
+      if (pressed && this.data.turns) return;  // that click is an edit, which chooses its state too
+      const ask = () => place !== this.data.place && this.root.isConnected && !outbox.edits.length && this.trigger("point", { place, at: performance.now() });
       this.timer = setTimeout(() => (pressed || this.overBoard) && ask(), pressed ? 0 : REST_MILLISECONDS);
     });
     document.addEventListener("pointermove", (event) => { this.overBoard = event.composedPath()[0].tagName === "CANVAS"; }, { signal: listening.signal });
