@@ -204,4 +204,6 @@ def _equation(planner: "Planner", scene: "Scene") -> None:
         widgets.bound(st.selectbox, problem.noun.title(), "state", problem.key(state), choose, options=keys)
     equations = [bellman.equation(planner, moment, state) for moment in planner.moments]
     place = next(iter(drawing.places(scene, [state])), None)
-    components.mount("equation", "plan-equation", {"equations": equations, "place": place, "turns": scene["turns"]}, point=point)
+    components.mount(
+        "equation", "plan-equation", {"equations": equations, "place": place, "turns": scene["turns"]}, point=point
+    )
