@@ -98,7 +98,7 @@ def of_result(result: "Result", timeline: bool = False) -> Scene:
     scene = with_table(stage(problem, lines, marks), problem, result.q, result.policy, known, scale)
     scene |= drawings.of(problem).visits(scene, result.visits)
     scene["can_replay"] = bool(result.frames)
-    return scene | ({"frames": _frames(result, scene, scale)} if timeline else {})
+    return scene | ({"frames": _frames(result, scene, scale), "story": f"training {id(result)}"} if timeline else {})
 
 
 def _frames(result: "Result", scene: Scene, scale: Scale) -> list[Scene]:

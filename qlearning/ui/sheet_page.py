@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from qlearning.experiment.spec import Experiment
-from qlearning.ui import address, gallery, results, shell, toolbar, widgets
+from qlearning.ui import address, gallery, results, shell, sliders, toolbar, widgets
 from qlearning.ui.session import Workspace
 from qlearning.ui.sheets import editing
 from qlearning.ui.sheets.sheet import Change, Sheet
@@ -49,6 +49,7 @@ def show(
     with bar:
         toolbar.for_editor(workspace, all_menus)
     with right:
+        sliders.show(workspace)
         results.findings(workspace, status.result)
         if sheet.faults:
             widgets.note("What you typed is kept. Links, files and the other pages have the last table that was whole.")
@@ -56,7 +57,7 @@ def show(
         with left:
             results.q_table(status.result, 220)
         with right:
-            results.curves(workspace, status.result, 460)
+            results.curves(workspace, status.result, 380)
             results.work_done(workspace, status.result)
     address.follow(workspace.draft.token)
     status.finish()

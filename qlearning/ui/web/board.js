@@ -3,7 +3,7 @@
 class Board {
   constructor(parent, scene) {
     this.picture = new PICTURES[scene.kind]();
-    Object.assign(this, { parent, scene, time: 0, playing: !matchMedia("(prefers-reduced-motion: reduce)").matches, dirty: true });
+    Object.assign(this, { parent, scene, dirty: true });
     this.base = element("canvas", { ariaHidden: "true" });
     this.top = element("canvas", { className: "top", role: scene.editable ? "application" : "img" });
     this.tip = element("div", { className: "tip", hidden: true });
@@ -11,10 +11,11 @@ class Board {
     this.stage = element("div", { className: "stage" }, this.base, this.top, this.tip);
     this.legend = element("div", { className: "legend" });
     this.root = element("div", { className: `board ${scene.editable ? "editable" : ""} ${scene.compact ? "compact" : ""}` });
+    this.player = new Player(this);
     if (scene.receipt) this.edits = new Edits();
     this.tools = (scene.tools ?? []).map((name) => new TOOLS[name](this));
     this.root.append(this.toolBar(scene));
-    this.root.append(this.stage, this.layerBar(scene), this.playerBar(), this.spoken);
+    this.root.append(this.stage, this.layerBar(), this.player.root, this.spoken);
     if (this.picture.zoomAt) this.addZoom();
     this.top.addEventListener("pointermove", (event) => this.hover(event));
     this.top.addEventListener("pointerdown", (event) => this.hover(event));
@@ -51,7 +52,7 @@ class Board {
     return element("div", { className: "bar", role: "toolbar", ariaLabel: "Tools", hidden: !controls.length }, ...controls);
   }
 
-  layerBar(scene) {
+  layerBar() {
     const toggle = (layer) => {
       const rival = { values: "visits", visits: "values" }[layer];
       if (!chosen.layers.delete(layer)) chosen.layers.add(layer).delete(rival);
@@ -60,24 +61,7 @@ class Board {
     };
     this.layers = Object.entries(this.picture.layers ?? {})
       .map(([layer, label]) => element("button", { value: layer, onclick: () => toggle(layer) }, label));
-    return element("div", { className: "bar" }, ...this.layers, element("span", { className: "gap" }), this.legend);
-  }
-
-  playerBar() {
-    this.play = iconButton("pause", "Pause", () => {
-      this.playing = !this.playing;
-      if (this.time >= this.length) this.time = 0;
-    });
-    const seek = () => Object.assign(this, { time: Number(this.scrub.value), playing: false });
-    this.scrub = element("input", { type: "range", className: "scrub", min: 0, step: 1, ariaLabel: "Position", oninput: seek });
-    this.moment = element("span", { className: "moment" });
-    const speeds = [0.25, 0.5, 1, 2, 4].map((speed) => element("option", { value: speed, selected: speed === chosen.speed }, `${speed}×`));
-    const speed = element("select", { ariaLabel: "Speed", onchange: () => { chosen.speed = Number(speed.value); } }, ...speeds);
-    this.learn = element("button", { onclick: () => this.trigger("timeline", { on: !this.scene.frames, at: performance.now() }) }, "Watch it learn");
-    const by = (steps) => () => Object.assign(this, { time: Math.max(0, Math.min(this.step + steps, this.length)), playing: false });
-    this.steppers = [iconButton("back", "Step back", by(-1)), iconButton("on", "Step on", by(1))];
-    this.player = element("div", { className: "bar" }, this.play, ...this.steppers, this.scrub, this.moment, speed, this.learn);
-    return this.player;
+    return element("div", { className: "bar" }, ...this.layers, element("span", { className: "gap" }), this.player.note, this.legend);
   }
 
   addZoom() {
@@ -96,12 +80,9 @@ class Board {
   }
 
   update(scene, trigger) {
-    const route = scene.story ?? String(scene.lines[0]?.states) + scene.frames?.length;
-    if (route !== this.route) Object.assign(this, { time: 0, playing: this.playing || Boolean(scene.story) });
-    this.frame = null;
-    if (scene.frames && !this.scene.frames) this.playing = true;
     this.edits?.acknowledge(scene, trigger);
-    Object.assign(this, { scene, trigger, route });
+    Object.assign(this, { scene, trigger });
+    this.player.load(scene);
     this.colours = themed(scene.palette, getComputedStyle(this.root).color);
     this.stage.style.setProperty("--shape", scene.shape ? scene.shape[1] / scene.shape[0] : 1.05);
     this.stage.style.setProperty("--height", scene.height ? `${scene.height}px` : null);
@@ -132,7 +113,7 @@ class Board {
     return [event.clientX - box.left, event.clientY - box.top];
   }
 
-  announce(place) { this.spoken.textContent = this.picture.describe(place, this.frame ?? this.scene.view); }
+  announce(place) { this.spoken.textContent = this.picture.describe(place, this.view); }
 
   hover(event) {
     const [x, y] = this.point(event), place = this.picture.at(x, y), pressed = event.type === "pointerdown";
@@ -141,7 +122,7 @@ class Board {
     this.pointed = place;
     this.tip.hidden = place === null || this.busy;
     if (this.tip.hidden) return;
-    this.tip.textContent = this.picture.describe(place, this.frame ?? this.scene.view);
+    this.tip.textContent = this.picture.describe(place, this.view);
     const [width, height] = [this.tip.offsetWidth, this.tip.offsetHeight];
     this.tip.style.left = `${Math.max(0, x + width + 18 > this.stage.clientWidth ? x - width - 12 : x + 16)}px`;
     this.tip.style.top = `${Math.max(0, Math.min(y + 12, this.stage.clientHeight - height))}px`;
@@ -160,31 +141,14 @@ class Board {
     table?.scrollTo(table.scrollLeft, Math.max(row.offsetTop + row.offsetHeight - table.clientHeight, Math.min(table.scrollTop, row.offsetTop - row.offsetHeight)));
   }
 
-  get walk() { return this.busy || !this.scene.walks ? [] : this.scene.lines[0]?.states ?? []; }
-
-  get length() { return Math.max((this.scene.frames ?? this.walk).length - 1, 0); }
+  /** The moment's own view, or else the result's. */
+  get view() { return this.player.moment?.view ?? this.scene.view; }
 
   tick(now) {
     if (!this.root.isConnected) return this.close();
     requestAnimationFrame((next) => this.tick(next));
-    const { frames } = this.scene, pace = frames ? Math.max(4, this.length / 14) : Math.max(3, this.length / 8);
-    if (this.playing) this.time += (Math.min(now - (this.then ?? now), 100) / 1000) * pace * chosen.speed;
-    if (frames && this.time >= this.length) Object.assign(this, { time: this.length, playing: false });
-    const cycle = !frames && this.length && this.scene.lines[0].cycle;
-    if (cycle && this.time > this.length) this.time -= cycle;
-    if (this.time > this.length + pace * 1.2) this.time = 0;  // after a rest at the end
-    this.then = now;
-    const step = Math.min(Math.floor(this.time), this.length), frame = frames?.[step];
-    if (frame !== this.frame) {
-      Object.assign(this, { frame, dirty: true });
-      if (frame) document.dispatchEvent(new CustomEvent("board-frame", { detail: { index: step } }));
-    }
-    this.step = step;
-    const status = [step, this.length, this.playing].join();
-    if (this.dirty || status !== this.status) this.refreshPlayer(step);
-    this.status = status;
-    if (this.dirty) this.redraw();
-    this.drawAgent(step);
+    if (this.player.tick(now) || this.dirty) this.redraw();
+    this.drawOnTop();
   }
 
   pen(canvas) {
@@ -198,52 +162,34 @@ class Board {
   }
 
   redraw() {
-    const { scene, frame, colours } = this, stale = Boolean(this.busy);
+    const { scene, view, colours } = this, frame = view !== scene.view, stale = Boolean(this.busy);
     this.dirty = false;
     this.box = [this.stage.clientWidth, this.stage.clientHeight];
     this.family = getComputedStyle(this.root).fontFamily;
     this.picture.fit(...this.box);
-    const lines = stale ? [] : frame ? [{ states: frame.route ?? [], colour: "route", dash: "solid" }] : scene.lines;
+    const lines = stale ? [] : frame ? [{ states: this.player.moment.route ?? [], colour: "route", dash: "solid" }] : scene.lines;
     const layers = new Set([...chosen.layers].map((layer) => (layer === "visits" && (frame || !scene.visits) ? "values" : layer)));
-    this.picture.draw(this.pen(this.base), { colours, view: frame ?? scene.view, layers, lines, marks: stale || (frame && !scene.story) ? [] : scene.marks, stale });
+    this.picture.draw(this.pen(this.base), { colours, view, layers, lines, marks: stale || (frame && scene.walks) ? [] : scene.marks, stale });
     this.refreshControls(lines, layers);
     for (const tool of this.tools) tool.draw?.(this.base.getContext("2d"));
     this.drawn = null;
+    if (!this.tip.hidden && this.pointed !== null) this.tip.textContent = this.picture.describe(this.pointed, view);
     // For assistive tools and tests: what is on the canvas.
     const { left, top, size } = this.picture;
     Object.assign(this.top.dataset, { route: lines[0]?.states.slice(0, 2000) ?? "", settled: !stale, frame: [left, top, size] });
   }
 
-  drawAgent(step) {
-    const { walk, picture, colours, scene } = this;
-    const moving = !scene.frames && walk.length && step < this.length;
-    const place = scene.agent !== undefined ? picture.centre(scene.agent) : scene.frames || !walk.length ? null
-      : moving ? picture.between(walk[step], walk[step + 1], this.time - step) : picture.centre(walk[step]);
-    if (this.drawn === (this.drawn = `${place} ${this.lit}`)) return;
-    const pen = this.pen(this.top);
-    const lit = Number.isInteger(this.lit) && picture.centre(this.lit);
-    if (lit) disc(pen, ...lit, Math.max(9, picture.size * 0.48 || picture.radius * 1.3 || 20), `${colours.route}44`, colours.ink, 3);
-    this.top.dataset.lit = lit ? this.lit : "";
-    if (place) picture.drawAgent(pen, colours, place);
-  }
-
-  refreshPlayer(step) {
-    const { scene, frame } = this, label = this.playing ? "Pause" : "Play";
-    this.player.hidden = !scene.walks && !scene.frames;
-    for (const button of this.steppers) button.hidden = !scene.frames;
-    if (this.play.title !== label) Object.assign(this.play, { innerHTML: icon(label.toLowerCase()), title: label, ariaLabel: label });
-    Object.assign(this.scrub, { max: this.length, value: step, disabled: !this.length });
-    this.moment.textContent = frame ? frame.label : this.length ? `Move ${step} of ${this.length}` : "";
-    Object.assign(this.learn, { ariaPressed: Boolean(scene.frames), disabled: !scene.can_replay, hidden: scene.frames && !scene.can_replay });
-    this.moveCurveCursor(frame?.at);
-  }
-
-  moveCurveCursor(episode) {
-    const chart = document.querySelector(".st-key-curves .js-plotly-plot"), axis = chart?._fullLayout?.xaxis;
-    if (episode === undefined || !axis) return this.curveCursor?.remove();
-    this.curveCursor ??= element("div", { className: "curve-cursor" });
-    if (this.curveCursor.parentNode !== chart) chart.append(this.curveCursor);
-    this.curveCursor.style.left = `${axis._offset + axis.l2p(episode)}px`;
+  /** The agent, the places whose values it has just changed, and the place whose row is pointed at. */
+  drawOnTop() {
+    const { picture, colours, scene, player } = this;
+    const agent = scene.agent !== undefined ? picture.centre(scene.agent) : this.busy ? null : player.agent(picture);
+    if (this.drawn === (this.drawn = `${agent} ${this.lit}`)) return;
+    const pen = this.pen(this.top), radius = Math.max(9, picture.size * 0.48 || picture.radius * 1.3);
+    const ring = (place, ...style) => picture.centre(place) && disc(pen, ...picture.centre(place), radius, ...style);
+    for (const place of player.moment.lit ?? []) ring(place, `${colours.goal}66`, colours.goal, 4);
+    if (Number.isInteger(this.lit)) ring(this.lit, `${colours.route}44`, colours.ink, 3);
+    this.top.dataset.lit = this.lit ?? "";
+    if (agent) picture.drawAgent(pen, colours, agent);
   }
 
   refreshControls(lines, layers) {
@@ -270,6 +216,7 @@ class Board {
     if (scene.marks.length) parts.push(element("span", {}, element("span", { className: "ring", style: `border-color: ${colours.mark}` }), scene.marked));
     if (scene.note) parts.push(element("span", {}, scene.note));
     this.legend.replaceChildren(...parts);
+    this.legend.hidden = !this.player.note.hidden;
   }
 
   close() {
@@ -278,7 +225,7 @@ class Board {
     window.removeEventListener("pointerdown", this.guard, true);
     for (const tool of this.tools) tool.close?.();
     this.watcher.disconnect();
-    this.curveCursor?.remove();
+    this.player.moveCurveCursor();
     this.root.remove();
     delete this.parent.board;
   }

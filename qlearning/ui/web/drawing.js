@@ -4,7 +4,7 @@
 const PICTURES = {}, TOOLS = {};
 
 // What a person chose outlasts a visit to another page.
-const chosen = (window.qlearningBoard ??= { layers: new Set(["values", "arrows"]), speed: 1 });
+const chosen = (window.qlearningBoard ??= { layers: new Set(["values", "arrows"]) });
 
 const DASHES = { solid: [], dash: [2, 1.8], dot: [0.1, 1.8], dashdot: [2.5, 1.8, 0.1, 1.8], longdash: [4, 2] };
 

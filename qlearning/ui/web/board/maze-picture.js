@@ -2,6 +2,7 @@
 
 const DARK_INK = "#1b2430";
 const signed = (number, costs) => (number > 0 && !costs ? "+" : "") + short(number);
+const entriesOf = (q) => (q?.data ? unpacked(q.data, q.bytes === 8 ? Float64Array : Float32Array) : q);
 
 class MazePicture extends MazeGrid {
   constructor() {
@@ -12,7 +13,7 @@ class MazePicture extends MazeGrid {
 
   load(scene) {
     super.load(scene);
-    this.q = scene.q && unpacked(scene.q.data, scene.q.bytes === 8 ? Float64Array : Float32Array);
+    this.q = entriesOf(scene.q);
     this.counts = unpacked(scene.visits?.counts, Float32Array);
     this.coloured = null;
   }
@@ -22,7 +23,8 @@ class MazePicture extends MazeGrid {
     if (!view) return {};
     view.arrows = unpacked(view.arrows, this.scene.directions.length > 8 ? Uint16Array : Uint8Array);
     view.values = unpacked(view.values, Float64Array);
-    return { q: view === this.scene.view ? this.q : null, ...view };
+    view.q = entriesOf(view.q);
+    return view === this.scene.view ? { ...view, q: this.q } : view;
   }
 
   learn(view, cell, { level, value, actions, entries }) {
@@ -30,7 +32,6 @@ class MazePicture extends MazeGrid {
     view.heat[cell] = level;
     arrows[cell] = actions.reduce((bits, action) => bits | (1 << action), 0);
     if (values) values[cell] = actions.length ? value : NaN;
-    view.q ??= new Float64Array(this.cells.length * ways).fill(NaN);
     for (const [action, q] of entries) view.q[cell * ways + action] = q;
   }
 
