@@ -16,6 +16,7 @@ _NEVER_RUN = "Code is never run here: paste one finished table, as print() shows
 
 def literal(text: str, variable: str | None = None, remarks: list[str] | None = None) -> Table | str | None:
     """The table, or the rows of a maze as text, that is written out in code. None if there is none."""
+    text = text.replace("\u00a0", " ")  # as web pages indent code
     found = _tables(scripts.written_in(text)) or _tables(list(brackets.written_in(text)))
     if not found and _PROGRAM.search(text, 0, 5000):
         raise InputError(f"No table is written out in this program. {_NEVER_RUN}")

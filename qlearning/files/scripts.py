@@ -11,9 +11,11 @@ from typing import Any
 from qlearning.files.brackets import MAKERS, Written, plain_word
 from qlearning.files.numerals import is_number
 
-LONGEST = 500_000  # characters: a syntax tree takes a hundred times the memory of its source
+LONGEST = 100_000  # characters: a syntax tree takes a hundred times the memory of its source
 _STATEMENT = re.compile(r"^[ \t]*(?:import \w|def \w|[\w.]+[ \t]*(?:=|\(|:[^\n=]{1,60}=))", re.MULTILINE)
-_EDGE_CALL = re.compile(r"[ \t]*((?:[\w.]+\.)?add_?edge\(.*\))[ \t]*;?[ \t]*(?://.*|#.*)?", re.IGNORECASE)
+_EDGE_CALL = re.compile(
+    r"[ \t]*((?:[\w.]+\.)?add_?edge\(.*\)|\w+ ?= ?nx\..*\))[ \t]*;?[ \t]*(?://.*|#.*)?", re.IGNORECASE
+)
 _KEEPING = MAKERS | {"astype", "copy", "tolist", "dedent", "strip", "split", "splitlines", "Graph", "DiGraph", "print"}
 _CHANGING = {"append", "extend", "insert", "pop", "remove", "reverse", "sort", "update", "clear", "fill"}
 _CHANGING |= {"fill_diagonal", "remove_edge", "remove_node", "remove_edges_from", "remove_nodes_from"}

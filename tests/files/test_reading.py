@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -42,6 +43,10 @@ def workbook(**sheets):
         ",,Roads,,\nDrawn by:,Class 4,,,\n,,,,\n,S,,A,G\nS,,,1.5,4\nA,,,,2\nG,,,,\n,,,,\n,* in minutes,,,\n",
         "起点，终点，距离\nS，Ａ，1.5\nA，G，2\nＳ，G，4\n",
         "a,b,heading,km\nS,A,east,1.5\nA,G,north,2\nS,G,north-east,4\n",
+        "from,to,cost\n,,(min)\nS,A,1.5\nA,G,2\nS,G,4\n",
+        "Roads,To,,,,\nFrom,S,A,G,Total,Remarks\nS,,1.5,4,5.5,new\nA,,,2,2,\nG,,,,0,\nTotal,0,1.5,6,7.5,\n",
+        "S,A,G\n,1.5,4\n,,2\n",
+        'sep=,\n# kind: "graph"\n# Exported: today\nfrom,to,cost\nS,A,1.5\nA,G,2\nS,G,4\n',
         "S A 1.5\nA G 2\nS  G 4\n",
         "| from | to | cost |\n|---|---|---|\n| S | A | 1.5 |\n| A | G | 2 |\n| S | G | 4 |\n",
         "edges = [('S', 'A', 1.5),  # the bridge\n  ('A', \"G\", 2), ('S', 'G', 4)]",
@@ -204,6 +209,7 @@ def test_a_symmetric_matrix_keeps_its_first_row():
         (workbook(M=[[None, "A", "B", "C"], ["A", None, 2, 0], ["B", 2, None, 3], ["C", 0, 3]]), {}, "no_edge", "0"),
         ("[[-1, 100, 0], [0, 100, 0], [0, 100, -1]]", {"numbers": "reward", "no_edge": -1}, "goal", "1"),
         ("[[-1, 0, 0], [50, -1, 0], [50, 0, -1]]", {"numbers": "reward", "no_edge": -1, "goal": 0}, "start", "1"),
+        ("-1,0,,-1\n0,-1,0,-1\n-1,0,-1,100\n-1,-1,0,100\n", {}, "no_edge", "-1"),
         ("2 0 1\n1 0 1\n0 0 3\n", {}, "kind", "maze"),
         ("-1 -1 -5\n-5 -1 -1\n-1 -1 20\n", {}, "kind", "graph"),
         ("-1 -1 -5 -1\n-5 -1 -1 20\n", {}, "kind", "maze"),
@@ -247,6 +253,7 @@ def test_other_cells_settle_a_separator():
         ("from,to,cost\nS,A,\n", "Row 2, cell 3"),
         ("from,to,cost\nS,A,n/a\n", "Row 2, cell 3"),
         ("from,to,cost\n", "no edges"),
+        ("state,action,reward\ncool,slow,1\n", "next_state"),
         ("to,cost\nA,1\n", "from, to and cost"),
         ("0,x,4,0\n0,0,2,9\n0,0,0,1\n0,0,0,0\n", "Row 1, cell 2"),
         ("from,to,cost\nS,,1\n", "Row 2, cell 2"),
@@ -280,6 +287,11 @@ def test_other_cells_settle_a_separator():
 def test_a_real_mistake_is_named(data, words):
     with pytest.raises(InputError, match=words):
         load(data, numbers="cost")
+
+
+def test_a_formula_that_came_out_empty_is_no_edge():
+    graph = load(Path(__file__).with_name("saved-by-libreoffice.xlsx"), numbers="cost")
+    assert graph.edges == (("A", "B", 1.5), ("B", "A", 2), ("B", "C", 4))
 
 
 def test_a_workbook_is_measured_unpacked():

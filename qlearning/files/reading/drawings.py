@@ -8,7 +8,9 @@ from qlearning.files.reading import mazes
 from qlearning.files.reading.given import Given
 from qlearning.files.reading.names import narrow
 from qlearning.problems import Maze
+from qlearning.problems.maze import check_size
 
+MOST_LINES = 5000  # that are looked at: far more than any maze has
 _QUOTED = re.compile(r"\s*[\"'](.+)[\"'],?\s*")
 _WORDS = re.compile(r"[^\W\d_]{3}|[^\W\d_][:：]|[\u4e00-\u9fff]{2}")
 
@@ -18,7 +20,7 @@ def read(given: Given) -> Maze | None:
         return None
     named = f"{given.options.wall or ''}{given.options.floor or ''}".upper()
     glyphs = mazes.GLYPHS | set(named)
-    everything = given.text.split("\n", 5000)
+    everything = given.text.split("\n", MOST_LINES)
     if not (drawn := _without_prose(everything, glyphs)):
         return None
     lines = [narrow(everything[at].rstrip("\t")) for at in drawn if everything[at]]
@@ -29,6 +31,8 @@ def read(given: Given) -> Maze | None:
     pictured = sum(not glyph.isalnum() or glyph in glyphs or glyph == "X" for glyph in sample)
     if pictured < 0.7 * len(sample) and not (sample.isdecimal() or given.options.kind):
         return None
+    if len(everything) > MOST_LINES:
+        check_size(given.text.strip().count("\n") + 1, len(lines[0]))
     given.skip([(at + 1, [line.strip()]) for at, line in enumerate(everything) if at not in drawn])
     return mazes.maze(given, _cells(lines))
 
@@ -46,8 +50,8 @@ def _without_prose(lines: list[str], glyphs: set[str]) -> range:
     first = next((number for number in filled[:30] if not is_prose(lines[number])), None)
     if first is None:
         return range(0)
-    if len(lines) > 5000:  # too long for any maze, and to be refused as one if it looks like one
-        return range(first, 5000)
+    if len(lines) > MOST_LINES:
+        return range(first, MOST_LINES)
     return range(first, 1 + next(number for number in reversed(filled) if not is_prose(lines[number])))
 
 

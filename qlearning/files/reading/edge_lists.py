@@ -6,10 +6,15 @@ from itertools import chain
 from qlearning.files.numerals import MISSING, is_number
 from qlearning.files.reading import graphs, headed
 from qlearning.files.reading.given import Given
-from qlearning.files.reading.names import column, meaning, spellings
+from qlearning.files.reading.names import column, meaning, role, spellings
 from qlearning.files.rows import Row, usual_width
 from qlearning.files.tables import cell_text
 from qlearning.problems import Ambiguous, Graph, InputError
+
+COLUMNS_WANTED = (
+    "the columns from, to and cost or reward, or for an MDP state, action, next_state, probability and reward"
+)
+NO_TARGET = ("from", "action", "probability", "reward_sd", "done")
 
 
 def names_edges(header: list[str]) -> bool:
@@ -86,16 +91,14 @@ def _columns(given: Given, header: list[str], rows: list[Row], width: int) -> tu
     """Where the source, the target and the weight are."""
     if not header:
         if width > 3:
-            raise InputError(
-                f"A table of {width} columns needs a header: from, to and cost for edges, "
-                "or state, action, next_state, probability and reward for an MDP."
-            )
+            raise InputError(f"A table of {width} columns needs a header that names {COLUMNS_WANTED}.")
         return 0, 1, 2 if width == 3 else None
     source, target = column(header, "from", "state"), column(header, "to")
-    if source is None or target is None:
-        source, target, *_ = [at for at in headed.other_columns(header, ()) if not meaning(header[at])] + [-1, -1]
-        if target < 0:
-            raise InputError("The header should name the columns from, to and cost or reward.")
+    if source is None or target is None:  # then the first two that could be, unless their names say otherwise
+        free = [at for at in headed.other_columns(header, ()) if not meaning(header[at])]
+        if len(free) < 2 or role(header[free[0]]) not in ("from", "state", None) or role(header[free[1]]) in NO_TARGET:
+            raise InputError(f"The header should name {COLUMNS_WANTED}.")
+        source, target = free[:2]
     weight = headed.weight_column(given, header, rows, headed.other_columns(header, (source, target)))
     given.skip_columns(header, (source, target, weight))
     return source, target, weight

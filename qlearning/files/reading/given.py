@@ -18,7 +18,7 @@ from qlearning.files.tables import Table, cell_text
 from qlearning.problems import InputError, words
 from qlearning.problems.errors import quoted
 
-_NOTE = re.compile(r"# (\w+): (.+)")
+_NOTE = re.compile(r"# ([a-z_]+): (.+)")
 MOST_NOTES = 40
 MOST_LISTED = 5
 
@@ -39,13 +39,14 @@ class Given:
             lines = self.source.split("\n", MOST_NOTES)
             notes = _notes(map(_first_cell, lines[:MOST_NOTES]))
             if notes:
-                self.source = "\n".join([""] * len(notes) + lines[len(notes) :])
+                self.source = "\n".join("" if at in notes else line for at, line in enumerate(lines))
         elif isinstance(self.source, Table):
             notes = _notes("".join(row[:1]) for row in self.source.rows[:MOST_NOTES])
-            self.source.rows[: len(notes)] = [[]] * len(notes)
+            for at in notes:
+                self.source.rows[at] = []
         else:
             return {}
-        return notes
+        return dict(notes.values())
 
     def may_be(self, kind: str) -> bool:
         return self.options.kind in (None, kind)
@@ -134,14 +135,16 @@ def _first_cell(line: str) -> str:
     return line.rstrip(",;\t ")
 
 
-def _notes(lines: Iterable[str]) -> dict[str, Any]:
-    notes: dict[str, Any] = {}
-    for line in lines:
+def _notes(lines: Iterable[str]) -> dict[int, tuple[str, Any]]:
+    """Each note by its line, from the one that gives the kind."""
+    notes: dict[int, tuple[str, Any]] = {}
+    for at, line in enumerate(lines):
         note = _NOTE.fullmatch(line)
-        if not note or not (notes or re.fullmatch(r'# kind: "?(graph|maze|mdp)"?', line)):
+        if note and (notes or re.fullmatch(r'# kind: "?(graph|maze|mdp)"?', line)):
+            try:
+                notes[at] = note[1], note[2].strip('"') if note[1] == "kind" else json.loads(note[2])
+            except (ValueError, RecursionError):
+                raise InputError(f"The line {quoted(line)} has no value that can be read.") from None
+        elif notes and line:
             break
-        try:
-            notes[note[1]] = note[2].strip('"') if note[1] == "kind" else json.loads(note[2])
-        except (ValueError, RecursionError):
-            raise InputError(f"The line {quoted(line)} has no value that can be read.") from None
     return notes

@@ -54,14 +54,15 @@ def _is_grid(given: Given, rows: list[list[str]]) -> bool:
         return len(rows[0]) > 3 or _ask("This table", "graph" if set(rows[-1][2:]) <= numbers.keys() else "maze")
     if holes or not square:
         return not holes and values <= {0, 1}
-    return _is_square_grid(given.options, rows, values)
+    return _is_square_grid(given.options, rows, numbers)
 
 
-def _is_square_grid(options: ReadOptions, rows: list[list[str]], values: set[float]) -> bool:
+def _is_square_grid(options: ReadOptions, rows: list[list[str]], numbers: dict[str, float]) -> bool:
     """A square that is full of numbers is asked about, unless the options or its pattern show a graph."""
     if options.starts or options.goals or options.count_from is not None:  # given as nodes
         return False
-    marked = np.array(rows) == rows[0][0]
+    values, cells = set(numbers.values()), np.array([list(map(numbers.get, row)) for row in rows])
+    marked = cells == cells[0, 0]
     two_way = bool(marked.diagonal().sum() >= len(rows) - 1 and (marked == marked.T).all())
     if values <= set(range(10)) and len(values) < 5:
         return _ask("A square table of digits", "graph" if two_way else "maze")

@@ -1,5 +1,6 @@
 """What tables with a row for each edge or outcome have in common."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from qlearning.files.numerals import is_number
@@ -9,7 +10,11 @@ from qlearning.files.rows import Row
 from qlearning.problems import Ambiguous, InputError
 from qlearning.problems.errors import quoted
 
-TOTALS = {"total", "totals", "sum", "合计", "总计"}
+_UNIT = re.compile(r"[(\[]\D*[)\]]|[^\W\d]{0,3}|\W")
+
+
+def is_total(label: str) -> bool:
+    return label.lower().rstrip(":") in ("total", "totals", "grand total", "sum", "合计", "总计")
 
 
 def header_at(given: Given, names_columns: Callable[[list[str]], bool]) -> int | None:
@@ -21,11 +26,12 @@ def header_at(given: Given, names_columns: Callable[[list[str]], bool]) -> int |
 
 
 def under(given: Given, at: int) -> list[Row]:
-    """The rows under a header, without its repeats (tables get pasted together) or a last row of totals."""
+    """The rows under a header, without its repeats (tables get pasted together), or rows of units or totals."""
     header, rows = given.packed[at][1], given.packed[at + 1 :]
     texts = [cell for cell in rows[-1][1] if cell] if rows else []
-    totals = [rows.pop()] if 0 < len(texts) < len(header) and texts[0].lower().rstrip(":") in TOTALS else []
-    given.skip(given.packed[:at] + totals)
+    totals = [rows.pop()] if 0 < len(texts) < len(header) and is_total(texts[0]) else []
+    has_units = len(rows) > 1 and not any(rows[0][1][:2]) and all(_UNIT.fullmatch(cell) for cell in rows[0][1])
+    given.skip(given.packed[:at] + [rows.pop(0) for _ in range(has_units)] + totals)
     return [row for row in rows if row[1] != header]
 
 

@@ -10,6 +10,7 @@ from qlearning.files.reading import graphs
 from qlearning.files.reading.edge_lists import names_edges
 from qlearning.files.reading.given import Given
 from qlearning.files.reading.grids import KINDS
+from qlearning.files.reading.headed import is_total
 from qlearning.files.reading.names import folded, known_as
 from qlearning.files.rows import Row, usual_width, without_margin
 from qlearning.files.tables import cell_text
@@ -21,42 +22,67 @@ USUAL_MARKS = (0, -1, -99, -100, -999, -9999, 99, 999, 9999, 99999, 999999, 1e9)
 
 def read_labelled(given: Given) -> Graph | None:
     """A matrix with names along its top, its side or both."""
-    rows, layout = given.packed, given.options.layout
-    header, below = rows[0][1], rows[1:]
-    if not given.may_be("graph") or given.exported or layout in ("edges", "matrix"):
+    if not given.may_be("graph") or given.exported or given.table.tuples or given.options.layout in ("edges", "matrix"):
         return None
-    if not below or given.table.tuples or len(below) > len(header) + 2:
+    if not 1 < len(given.packed) <= len(given.columns) + 5:
         return None
-    side = [cells[0] for _, cells in below]
+    for at in range(min(3, len(given.packed) - 1)):  # a heading may take more than one line
+        if graph := _labelled_both_ways(given, at):
+            return graph
+        if any(cell and is_number(cell) for cell in given.packed[at][1]):
+            break
+    (top, header), *below = given.packed
+    width, side = len(header), [cells[0] for _, cells in given.packed]
+    if (not any(map(is_number, header)) and not names_edges(header)) or (_counts_up(header) and width != 3):
+        if any("" in cells[:2] for _, cells in below):  # it is no edge list, so an empty row is a node's
+            below = [row for row in without_margin(given.rows) if row[0] > top][: max(width, len(below))]
+            below += [(below[-1][0] + 1, [""] * width)] * (len(below) == width - 1)
+        if len(below) == width and _all_numbers(below):
+            return _graph(given, header, header, below, given.columns)
+    weights = [(number, cells[1:]) for number, cells in given.packed]
+    if len(side) == width - 1 > 2 and not any(map(is_number, side)) and _all_numbers(weights):
+        return _graph(given, side, side, weights, given.columns[1:])
+    return None
+
+
+def _labelled_both_ways(given: Given, at: int) -> Graph | None:
+    (_, header), *below = given.packed[at:]
     cornerless = all(len(cells) == len(header) + 1 for _, cells in below[:3])
     names = header if cornerless else header[1:]
+    sides = {folded(cells[0]) for _, cells in below}
+    while names and (is_total(names[-1]) or (folded(names[-1]) not in sides and _holds_words(below, len(names)))):
+        names = names[:-1]
+    totals = [below.pop()] if is_total(below[-1][1][0]) else []
     alike = {folded(name): name for name in names} | {name: name for name in names}
-    matches = [alike.get(label, alike.get(folded(label))) for label in side]
-    known = len(set(matches) - {None})
-    numeric = all(map(is_number, names))
-    distinct = len(set(names)) == len(names) and (
-        numeric or 2 * sum(map(is_number, names)) < len(names) or known == len(names)
-    )
-    weights = [(number, cells[1:]) for number, cells in below]
-    if distinct and all(names) and 2 * known > len(side) and (known == len(names) or not numeric):
-        if names_edges(header) and not _all_numbers(weights):
-            return None
-        in_doubt = numeric and not cornerless and is_number(header[0]) and not hasattr(given.source, "columns")
-        if in_doubt and not _numbers_are_labels(rows, layout):
-            return None
-        for (number, _), label, match in zip(below, side, matches, strict=True):
-            if match is None:
-                raise InputError(f"Row {number} is labelled {quoted(label)}, but no column is.")
-            if matches.count(match) > 1:
-                raise InputError(f"Two rows are labelled {quoted(label)}.")
-        return _graph(given, names, list(map(str, matches)), weights, given.columns[1:])
-    headed = (not any(map(is_number, header)) and not names_edges(header)) or (_counts_up(header) and len(header) != 3)
-    if headed and len(below) == len(header) and _all_numbers(below):
-        return _graph(given, header, header, below, given.columns)
-    labels = [header[0], *side]
-    if numeric and len(labels) == len(names) > 2 and not any(map(is_number, labels)) and _all_numbers(weights):
-        return _graph(given, labels, labels, [(rows[0][0], names), *weights], given.columns[1:])
-    return None
+    matches = [alike.get(cells[0], alike.get(folded(cells[0]))) for _, cells in below]
+    known, numeric = len(set(matches) - {None}), all(map(is_number, names))
+    whole = known == len(names)
+    if len(set(names)) < len(names) or not all(names) or 2 * known <= len(below):
+        return None
+    spare = len(header) + cornerless > len(names) + 1
+    if not whole and (numeric or 2 * sum(map(is_number, names)) >= len(names)):
+        return None
+    if (at or spare) and not (whole and known > 2):  # only what is plainly a matrix may leave anything out
+        return None
+    weights = [(number, cells[1 : len(names) + 1 if spare else None]) for number, cells in below]
+    if names_edges(header) and not _all_numbers([(number, cells[1:]) for number, cells in below]):
+        return None
+    in_doubt = numeric and not cornerless and is_number(header[0]) and not hasattr(given.source, "columns")
+    if in_doubt and not _numbers_are_labels(given.packed[at:], given.options.layout):
+        return None
+    for (number, cells), match in zip(below, matches, strict=True):
+        if match is None:
+            raise InputError(f"Row {number} is labelled {quoted(cells[0])}, but no column is.")
+        if matches.count(match) > 1:
+            raise InputError(f"Two rows are labelled {quoted(cells[0])}.")
+    given.skip(given.packed[:at] + totals)
+    given.skip_columns([""] * cornerless + header, range(len(names) + 1))
+    return _graph(given, names, list(map(str, matches)), weights, given.columns[1:])
+
+
+def _holds_words(rows: list[Row], column: int) -> bool:
+    cells = [cell for _, row in rows for cell in row[column : column + 1] if cell]
+    return any(len(cell) > 1 for cell in cells) and not any(map(is_number, cells))
 
 
 def _all_numbers(rows: list[Row]) -> bool:
@@ -148,13 +174,13 @@ def _ask_no_edge(
     counts: Counter[str], diagonal: Counter[str], real: dict[str, float], nodes: int, leaving: int
 ) -> None:
     """Blanks show how missing edges are marked only off the diagonal, in the rows of nodes that can be left."""
-    if sum(counts[cell] - diagonal[cell] for cell in real) < leaving * (nodes - 1):
-        return
+    blanks = leaving * (nodes - 1) - sum(counts[cell] - diagonal[cell] for cell in real)
     tally: Counter[float] = Counter()
     for cell, value in real.items():
         if value in USUAL_MARKS:
             tally[value] += counts[cell] - diagonal[cell]
-    if not tally.total() and sum(counts[cell] for cell in real) < nodes**2:
+    full = sum(counts[cell] for cell in real) == nodes**2
+    if not full and max(tally.values(), default=0) <= 4 * blanks:  # a stray blank among many marks shows nothing
         return
     marks = [mark for mark, _ in tally.most_common(4)]
     if marks[:1] == [0] and -1 in marks:  # beside −1, 0 is an edge that pays nothing
