@@ -116,7 +116,7 @@ def _graph(problem: Any, shown: Scene, route: list[int]) -> Backdrop:
         else:
             way = (end - start) / max(np.linalg.norm(end - start), 1e-9)
             tip, side = end - way * sizes[target], way[::-1] * [1, -1] * radius / 6
-            spot = (start + end) / 2 + 2 * side * (back not in (None, "", label))
+            spot = start + (end - start) * (0.5 if back in (None, "", label) else 0.62)
             draw.line([*start, *tip], palette.GREY, 2)
             if label and not shown.get("undirected"):
                 draw.polygon([*tip, *(tip - way * radius / 2 + side), *(tip - way * radius / 2 - side)], palette.GREY)
@@ -126,7 +126,7 @@ def _graph(problem: Any, shown: Scene, route: list[int]) -> Backdrop:
         at, size, name = places[node["id"]], sizes[node["id"]], node["label"]
         fill = colour("ink" if "action" in node else "goal" if node.get("goal") else "floor")
         draw.ellipse([*(at - size), *(at + size)], fill, colour("wall"), 4 if node.get("start") else 2)
-        instead, below = f"#{node['id'] + 1}", (0, 0.7 * radius * bool(node.get("minor")))
+        instead, below = f"#{node['id'] + 1}", (0, (size + 0.4 * radius) * (size < radius or len(name) > 5))
         _write(
             pen, tuple(np.add(at, below)), name, radius * (0.9 if len(name) < 3 and size == radius else 0.45), instead
         )

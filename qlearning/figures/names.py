@@ -10,9 +10,9 @@ def told_apart(names: Sequence[str], most: int) -> dict[str, str]:
     for before, name, after in zip(ordered, ordered[1:], ordered[2:], strict=False):
         if len(name) > most:
             shared = max(_shared_letters(name, other) for other in (before, after))
-            head, room = name[: most // 4].rstrip(), most - most // 4 - 1
-            word = max(name.rfind(" ", 0, shared) + 1, shared - room // 2)
-            cut[name] = _cut(name, most) if shared < most - 2 else f"{head}…{_cut(name[word:], room)}"
+            room = most - most // 4 - 1
+            tail = _cut(name[max(name.rfind(" ", 0, shared + 1) + 1, shared - room + 3) :], room)
+            cut[name] = _cut(name, most) if shared < most - 2 else f"{name[: most - len(tail) - 1].rstrip()}…{tail}"
     twins = Counter([cut.get(name, name) for name in names])
     for position, name in enumerate(names, 1):
         if twins[cut.get(name, "")] > 1:

@@ -37,15 +37,14 @@ def show(
     bar = st.container()
     status = results.Status(workspace, unfinished=sheet.faults[0].message if sheet.faults else "")
     status.show()
-    widths = [35, 37, 28] if len(sheet.headings) <= NARROW_SHEET else [44, 32, 24]
+    widths = [34, 36, 30] if len(sheet.headings) <= NARROW_SHEET else [42, 30, 28]
     left, middle, right = st.container(key="sheet-page").columns(widths, gap="small")
-    with middle:
+    with middle, st.container(key="sheet-board", gap="xsmall"):
         board(workspace, status.result)
-        gallery.about(workspace)
     with left:
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
             ends(workspace)
-        editing.show(workspace, sheet, status.result, 262)
+        editing.show(workspace, sheet, status.result)
     with bar:
         toolbar.for_editor(workspace, all_menus)
     with right:
@@ -53,12 +52,13 @@ def show(
         results.findings(workspace, status.result)
         if sheet.faults:
             widgets.note("What you typed is kept. Links, files and the other pages have the last table that was whole.")
-    if status.result:
-        with left:
-            results.q_table(status.result, 220)
-        with right:
-            results.curves(workspace, status.result, 380)
+        if status.result:
+            results.curves(workspace, status.result, 330)
+        gallery.about(workspace)
+        if status.result:
             results.work_done(workspace, status.result)
+            with left:
+                results.q_table(status.result)
     address.follow(workspace.draft.token)
     status.finish()
 

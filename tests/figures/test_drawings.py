@@ -11,8 +11,8 @@ from qlearning.problems import graph_editing
 
 def test_names_that_share_a_beginning_keep_where_they_differ():
     assert told_apart(["Warehouse district North", "Warehouse district South", "Oslo"], 12) == {
-        "Warehouse district North": "War…North",
-        "Warehouse district South": "War…South",
+        "Warehouse district North": "Wareho…North",
+        "Warehouse district South": "Wareho…South",
     }
 
 

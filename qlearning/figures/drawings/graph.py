@@ -44,7 +44,7 @@ class NodeDrawing(Drawing):
         return {
             "heat": packed(values.levels[shown]),
             "arrows": [self.pointed_at(stage, best(state)) if choosing[state] else [] for state in shown],
-            "values": [words.number(model.shown(values.tops[at]), 4) if values.known[at] else "" for at in shown],
+            "values": [words.number(model.shown(values.tops[at]), 3) if values.known[at] else "" for at in shown],
         }
 
 

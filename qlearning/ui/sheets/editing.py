@@ -18,7 +18,7 @@ PAGE = 100
 SHEETS: dict[str, type[Sheet]] = {kind.name: kind for kind in (Matrix, EdgeList, Outcomes)}
 
 
-def show(workspace: Workspace, sheet: Sheet, result: "Result | None", height: int) -> None:
+def show(workspace: Workspace, sheet: Sheet, result: "Result | None") -> None:
     first = workspace.kept.get(f"{sheet.name}.first", 0)
     first = first if first <= len(sheet) else 0
     rows = range(first, min(first + PAGE, len(sheet)))
@@ -27,7 +27,7 @@ def show(workspace: Workspace, sheet: Sheet, result: "Result | None", height: in
     marks += [(row, column, "fault") for fault in sheet.faults for row, column in fault.cells]
     data = {name: getattr(sheet, name) for name in ("name", "label", "invite", "hint", "tools", "words", "square")}
     data |= {"headings": sheet.headings, "rows": texts, "shown_as": sheet.shown_as(texts), "marks": marks}
-    data |= {"first": first, "page": PAGE, "count": len(sheet), "height": height}
+    data |= {"first": first, "page": PAGE, "count": len(sheet)}
     components.mount("sheet", f"{workspace.kind}-sheet", data, workspace.undoable(lambda edit: apply(workspace, edit)))
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
+import numpy as np
+
 from qlearning.files.reading.names import role
 from qlearning.files.tables import cell_text
 from qlearning.problems import Graph, InputError, words
@@ -160,10 +162,15 @@ class EdgeList(Rows):
         return f"{words.count(len(self), 'edge')}. A new name adds a node."
 
     def taken(self, result: "Result", rows: range) -> list[tuple[int, int]]:
-        nodes = self.problem.nodes
-        pairs = {(nodes[source], nodes[target]) for source, target in steps(result)}
-        pairs |= {pair[::-1] for pair in pairs if self.problem.undirected}
-        return [(at, 2) for at in rows if self.rows[at][:2] in pairs]
+        """Of several edges between two nodes, only the best is taken."""
+        graph, edges = self.problem, set()
+        sources, targets, weights = graph.arcs
+        for source, target in steps(result):
+            first, last = sources.searchsorted(np.array([source, source + 1], sources.dtype))
+            weight = float(weights[first + targets[first:last].searchsorted(target)])
+            edges.add((graph.nodes[source], graph.nodes[target], weight))
+        edges |= {(target, source, weight) for source, target, weight in edges if graph.undirected}
+        return [(at, 2) for at in rows if self.rows[at] in edges]
 
     def built(self, rows: list[Row]) -> Graph:
         nodes = dict.fromkeys([*self.problem.nodes, *(name for row in rows for name in row[:2])])

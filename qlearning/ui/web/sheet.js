@@ -120,7 +120,6 @@ class Sheet {
     const marks = new Map(settled ? data.marks.map(([row, column, mark]) => [`${row} ${column}`, mark]) : []);
     if (!this.typing) this.cursor = [within(this.cursor[0], first, last), Math.min(this.cursor[1], width - 1)];
     this.root.className = `sheet ${data.name}`;
-    this.root.style.setProperty("--height", `${data.height}px`);
     Object.assign(this.table, { ariaLabel: data.label }).dataset.settled = settled;
     keepChildren(this.head, width + 1, () => element("th", { scope: "col" })).forEach((cell, column) => {
       setText(cell, this.shown(0, data.headings[column] ?? ""));

@@ -10,7 +10,8 @@ class GraphPicture extends ListedPicture {
   fit(width, height) {
     const major = [...this.nodes.values()].filter((node) => !node.minor).length;
     this.radius = Math.max(9, Math.min(23, Math.sqrt((width * height) / major) / (this.scene.whole ? 7 : 6)));
-    Object.assign(this, { box: [width, height], margin: [this.radius + 22, this.radius + 22], curves: new Map() });
+    const margin = [this.radius + 22, Math.max(this.radius + 22, (height - width * (this.tallest ?? Infinity)) / 2)];
+    Object.assign(this, { box: [width, height], margin, curves: new Map() });
     for (const node of this.nodes.values()) {
       [node.x, node.y] = node.at.map((share, axis) => this.margin[axis] + share * (this.box[axis] - 2 * this.margin[axis]));
       node.radius = this.radius * (node.minor ? 0.3 : 1);
@@ -102,9 +103,9 @@ class GraphPicture extends ListedPicture {
 
   draw(pen, { colours, view, lines, marks }) {
     const { drawn, scene: { undirected } } = this, crowded = drawn.length > 80;
-    const hops = lines.map((line, lane) => line.states.slice(1).flatMap((to, i) => this.hops(line.states[i], to, lane ? null : view)));
+    this.walked = lines[0];
+    const hops = lines.map((line, lane) => line.states.slice(1).flatMap((to, i) => this.hops(line.states[i], to, line.actions?.[i])));
     const taken = new Set(hops.flat().map(([from, to]) => this.edge(from, to)).filter(Boolean));
-    this.view = view;
     pen.globalAlpha = crowded ? 0.25 : 0.55;
     for (const edge of drawn) this.drawEdge(pen, edge.from, edge.to, colours.ink, 1, undirected ? { head: false } : { tail: this.twin(edge) });
     pen.globalAlpha = 1;
@@ -153,15 +154,17 @@ class GraphPicture extends ListedPicture {
 
 /** An MDP is a graph in which a state leads to a dot for each action, and a dot to its outcomes. */
 class MdpPicture extends GraphPicture {
-  /** Through the action that the table prefers, or the only one that leads there. Otherwise straight. */
-  hops(from, to, view) {
-    const dots = [...this.edges.values()].filter((edge) => edge.from === from && this.edge(edge.to, to)).map((edge) => edge.to);
-    const dot = view?.arrows[this.nodes.get(from).order]?.find((pick) => dots.includes(pick)) ?? (dots.length === 1 ? dots[0] : null);
-    return dot === null ? [[from, to]] : [[from, dot], [dot, to]];
+  tallest = 0.72;  // of its width
+
+  /** By way of the action's dot. Where it is not known which of several was taken, straight. */
+  hops(from, to, action) {
+    const dots = [...this.nodes.values()].filter((dot) => dot.state === from && this.edge(dot.id, to) && (action ?? dot.column) === dot.column);
+    return dots.length === 1 ? [[from, dots[0].id], [dots[0].id, to]] : [[from, to]];
   }
 
   between(from, to, along) {
-    const hops = this.hops(from, to, this.view), far = along * hops.length, hop = Math.min(Math.floor(far), hops.length - 1);
+    const { states = [], actions } = this.walked ?? {}, step = states.findIndex((state, i) => state === from && states[i + 1] === to);
+    const hops = this.hops(from, to, actions?.[step]), far = along * hops.length, hop = Math.min(Math.floor(far), hops.length - 1);
     return this.curve(...hops[hop])(far - hop);
   }
 

@@ -18,7 +18,7 @@ class GraphPen {
     };
     this.remove = button("Delete", () => this.removeChosen());
     this.remove.onpointerdown = (event) => event.preventDefault();  // or the field would take it for leaving
-    this.hint = element("span", { className: "hint" });
+    this.hint = element("span", { className: "how" });
     this.controls = [this.add, this.tidy, ...Object.values(this.nodeButtons), this.remove, this.hint];
     this.field = element("input", { className: "field", hidden: true, autocomplete: "off", autocapitalize: "off", onblur: () => this.answer() });
     this.field.onkeydown = (event) => this.fieldKey(event);

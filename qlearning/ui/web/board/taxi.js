@@ -27,8 +27,11 @@ class TaxiPicture extends ListedPicture {
     return [a[0] + (b[0] - a[0]) * along, a[1] + (b[1] - a[1]) * along, along < 0.5 ? from : to];
   }
 
-  /** The state with the taxi in some cell, and all else as it is. */
-  stateAt(row, column) { return (row * 5 + column) * 20 + (this.state % 20); }
+  /** The state with the taxi in some cell and all else as it is, or once it has delivered, as it last was. */
+  stateAt(row, column) {
+    const [, , passenger, destination] = this.scene.situations[this.state];
+    return ((row * 5 + column) * 5 + (passenger === destination ? this.stops.length : passenger)) * 4 + destination;
+  }
 
   at(x, y) {
     const cell = [y - this.top, x - this.left].map((far) => Math.floor(far / this.size));
@@ -93,10 +96,10 @@ class TaxiPicture extends ListedPicture {
     for (const cell of view ? cells : []) {
       const state = this.stateAt(...cell), [x, y] = this.point(...cell), signs = view.arrows[state].map((action) => TAXI_SIGNS[action]).join("");
       write(pen, signs, x, y, size / (signs.length > 4 ? 5.5 : 3.5), colours.ink, { halo: colours.paper, room: size - 12 });
-      write(pen, view.values[state], x, y + size * 0.28, size / 5.5, colours.ink, { room: size - 12 });
+      write(pen, view.values[state], x, y + size * 0.28, size / 5.5, colours.ink, { halo: colours.paper, room: size - 12 });
       if (marks.includes(state)) disc(pen, x, y, size * 0.4, null, colours.mark, 2.5);
     }
-    const caption = scene.situations[this.state][4].replace(/^.*passenger/, "Passenger");
+    const caption = passenger === destination ? "Delivered" : scene.situations[this.state][4].replace(/^.*passenger/, "Passenger");
     write(pen, caption, left + 2.5 * size, top + 5 * size + 14, 13, colours.ink, { room: this.box[0] });
   }
 
