@@ -1,7 +1,7 @@
 """See Q-learning work on graphs and mazes, checked against the exact answer."""
 
 from qlearning.api.comparing import compare
-from qlearning.api.marking import check
+from qlearning.api.marking import audit, check
 from qlearning.api.problems import load, to_gymnasium
 from qlearning.api.solving import solve
 from qlearning.api.training import link, train
@@ -13,6 +13,7 @@ __all__ = [
     "Graph",
     "InputError",
     "Maze",
+    "audit",
     "check",
     "compare",
     "link",

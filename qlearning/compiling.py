@@ -1,11 +1,14 @@
 """How compiled code is built, cached, and stood in for while it compiles."""
 
+import hashlib
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -13,6 +16,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+index: Any = np.uint32  # unsigned, so that no lookup has to allow for counting from the end
 
 # Without reference counting, a tuple of arrays costs nothing to pass on. In return, compiled code
 # cannot allocate: callers hand it every array.
@@ -30,15 +34,43 @@ def inlined(function: Function) -> Function:
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
+@cache
+def _digest(folder: Path) -> str:
+    """Of the files in a folder that hold compiled code."""
+    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    return hashlib.sha256(b"".join(text for text in sources if __name__.encode() in text)).hexdigest()[:12]
+
+
 class Kernel:
-    """A function that is compiled on first use, kept on disk, and run without the interpreter's lock."""
+    """A function that is compiled on first use, kept on disk, and run without the interpreter's lock.
+
+    Numba's cache notices changes in the function's own file only. So its name there holds a digest of the
+    files beside it, and all that a kernel calls has to be in its own folder.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
+        function.__qualname__ = f"{function.__name__}_{_digest(Path(function.__code__.co_filename).parent)}"
         self.function = function
         try:
-            self.compiled = numba.njit(function, cache=True, nogil=True, **_OPTIONS)
+            self.compiled = self._dispatcher(cache=True)
         except RuntimeError:  # no folder is writable, so each process compiles for itself
-            self.compiled = numba.njit(function, nogil=True, **_OPTIONS)
+            self.compiled = self._dispatcher(cache=False)
+
+    def _dispatcher(self, cache: bool) -> Any:
+        return numba.njit(self.function, cache=cache, nogil=True, **_OPTIONS)
+
+    def compile(self, types: tuple[Any, ...]) -> None:
+        try:
+            self.compiled.compile(types)
+        except Exception:  # a damaged cache can raise anything; a fault of ours is raised again below
+            if self.ready:  # it only could not be saved
+                return
+            with suppress(OSError):
+                self.compiled.recompile()  # empties the cache
+                self.compiled.compile(types)
+            if not self.ready:
+                self.compiled = self._dispatcher(cache=False)
+                self.compiled.compile(types)
 
     @property
     def ready(self) -> bool:
@@ -52,7 +84,7 @@ class Kernel:
             began = time.perf_counter()
             _compiling.append(self)
             try:
-                self.compiled.compile(types)
+                self.compile(types)
             finally:
                 _compiling.remove(self)
             _waited.set(_waited.get() + time.perf_counter() - began)
@@ -86,6 +118,6 @@ def without_waiting() -> Iterator[None]:
 def compile_in_background() -> list[Future[Any]]:
     """Start on the kernels that had to be run as plain Python."""
     with _lock:
-        jobs = [_compiler.submit(kernel.compiled.compile, types) for kernel, types in _wanted.items()]
+        jobs = [_compiler.submit(kernel.compile, types) for kernel, types in _wanted.items()]
         _wanted.clear()
     return jobs

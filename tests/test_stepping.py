@@ -18,7 +18,7 @@ def test_replaying_every_step_gives_the_final_table(name, settings, algorithm):
         assert step.before.tobytes() == table.tobytes()
         for update in step.updates:
             assert update.new == pytest.approx(update.old + update.alpha * (update.target - update.old))
-            table[update.move] = step.after[update.move] if algorithm == "double-q" else update.new
+            table[update.action] = step.after[update.action] if algorithm == "double-q" else update.new
     assert table.tobytes() == result.q.tobytes()
 
 
@@ -59,4 +59,4 @@ def test_skipping_to_the_next_change():
 
 
 def test_the_source_shown_is_the_rule():
-    assert "reward + agent.gamma * agent.q[following]" in rule_source("sarsa")
+    assert "agent.q[next_action]" in rule_source("sarsa")

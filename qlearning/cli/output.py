@@ -30,7 +30,7 @@ def print_json(content: dict[str, Any]) -> None:
 
 
 def outcome(answer: Any) -> dict[str, Any]:
-    return {name: getattr(answer, name) for name in ("verdict", "path", "reaches_goal", "value", "best")}
+    return {name: getattr(answer, name) for name in ("verdict", "path", "reaches_goal", "goal_chance", "value", "best")}
 
 
 def coded(notes: Sequence[Any]) -> list[dict[str, str]]:

@@ -5,6 +5,7 @@ from typing import Any
 import qlearning
 from qlearning.cli.flags import add_command, opened
 from qlearning.cli.output import coded, outcome, print_json, progress_bar
+from qlearning.learning.settings import summary
 from qlearning.problems import words
 
 
@@ -22,7 +23,6 @@ def run(source: str, as_json: bool, **options: Any) -> None:
         rest = {"findings": coded(result.findings), "settings": result.settings, "link": qlearning.link(result)}
         print_json(outcome(result) | work | rest)
         return
-    settings = (f"{name} {words.number(v) if isinstance(v, float) else v}" for name, v in result.settings.items())
-    lines = [result.headline, *(finding.message for finding in result.findings), result.drawing()]
-    lines.append(f"{words.count(result.updates, 'update')} in {result.seconds:.3f} s with {', '.join(settings)}")
+    lines = [result.headline, result.assistance, *(finding.message for finding in result.findings), result.drawing()]
+    lines.append(f"{words.count(result.updates, 'update')} in {result.seconds:.3f} s of {summary(result.settings)}")
     print("\n".join(filter(None, lines)))

@@ -1,165 +1,210 @@
-"""Findings about the training itself. Where it is cheap, a claim is checked by training on."""
+"""Findings about the training itself. A promise about other settings is made only once they have been tried."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from qlearning.experiment.progress import Progress
+from qlearning.experiment.spec import Experiment
 from qlearning.experiment.trainer import Trainer
-from qlearning.judging.findings import Finding, Fix, describe
-from qlearning.learning.settings import ALGORITHMS, Settings
+from qlearning.judging import cures, findings
+from qlearning.judging.finding import Finding, Fix, describe
+from qlearning.learning.algorithms import ALGORITHMS
+from qlearning.learning.settings import TUNING, Resolved
 from qlearning.problems import words
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+from qlearning.problems.model import Floats
 
 TRIAL_UPDATES = 2_000_000
-AUTOMATIC = Fix("Use automatic settings", dict.fromkeys(Settings.model_fields.keys() - {"algorithm", "seed"}))
+USE_Q_LEARNING = Fix("Use Q-learning", {"algorithm": "q-learning"})
 
 
-def of_training(result: "Result") -> Iterator[Finding]:
-    if result.judge.obstacle:
-        return
-    capped = list(_step_cap(result))
-    yield from capped
-    learned = bool(result.checkpoints.learned[-1] or result.checkpoints.optimal[-1])
-    blind = list(_goal_never_seen(result, learned))
-    yield from blind
-    if learned:
-        yield from _rate_too_high(result) if _flickers(result) else ()
-        return
-    if not result.finished:
-        yield _undertrained(result, "It has not finished: continue training.", None)
-        return
-    if cautious := list(_on_policy(result)):
-        yield from cautious
-        return
-    longer = _trial(result, episodes=None) if result.resolved.episodes else None
-    if longer is not None:
-        advice = f"It needs more training: these settings get there by episode {longer:,}."
-        yield _undertrained(result, advice, Fix("Train until it settles", {"episodes": None}))
-    elif jumpy := list(_rate_too_high(result)):
-        yield from jumpy
-    elif result.resolved.scouting or not (blind or capped):
-        yield _undertrained(result, "It needs much more training, or wider exploration.", _way_out(result))
+class Diagnosis:
+    """`spread` is the ε, or the temperature, that the run ended with."""
 
+    def __init__(
+        self, result: Progress, experiment: Experiment, settings: Resolved, finished: bool, spread: float
+    ) -> None:
+        self.result, self.experiment, self.settings = result, experiment, settings
+        self.finished, self.spread, self.learner = finished, spread, ALGORITHMS[settings.algorithm]
+        self.problem, self.model, self.judge = result.problem, result.model, result.judge
 
-def _way_out(result: "Result") -> Fix | None:
-    if result.experiment.settings.given().keys() & AUTOMATIC.changes.keys():
-        return AUTOMATIC
-    return None if result.resolved.algorithm == "q-learning" else Fix("Use Q-learning", {"algorithm": "q-learning"})
+    def findings(self) -> Iterator[Finding]:
+        if self.judge.obstacle:
+            return
+        points = self.result.checkpoints
+        learned = bool(points.learned[-1] or points.optimal[-1])
+        hindrances = [*self._step_cap(), *self._goal_never_seen(learned)]
+        yield from hindrances
+        if learned:
+            yield from self._rate_too_high() if self._flickers() else ()
+        elif not self.finished:
+            yield self._undertrained("It has not finished: continue training.", None)
+        else:
+            yield from self._shortfall(explained=bool(hindrances))
 
-
-def _trial(result: "Result", **changes: Any) -> int | None:
-    """The episode from which a run with other settings stays right, if a short try shows one."""
-    run = Trainer(result.experiment.but(**changes), result.judge, film=False)
-    run.advance(TRIAL_UPDATES // run.step_cost)
-    points = run.checkpoints()
-    since = points.since(points.learned)
-    return int(points.episodes[since]) if run.finished and since is not None else None
-
-
-def _step_cap(result: "Result") -> Iterator[Finding]:
-    cap, route = result.resolved.max_steps, result.judge.truth.route
-    if cap < len(route.states) - 1 and route.reaches_goal:
-        fewest = result.model.hops_to_goal(result.judge.truth.tied)[result.model.start]
-        needed = int(min(fewest, len(route.states) - 1))
-        if cap < needed:
-            message = (
-                f"Episodes are cut off after {words.count(cap, 'step')}, but the best route takes {needed:,}. "
-                "No episode can follow it to the end."
+    def _shortfall(self, explained: bool) -> Iterator[Finding]:
+        judge, settings = self.judge, self.settings
+        if settings.alpha == 0:
+            yield Finding(
+                "rate-zero", "With α = 0 no update changes the table, so nothing is learned.", fix=self._way_out()
             )
-            yield Finding("step-cap", message, [route.states[cap]], Fix("Lift the cap", {"max_steps": None}))
+            return
+        if judge.goal_fades and judge.gamma == 0:  # said of the problem already
+            return
+        if judge.truth is not judge.target and not judge.misleads and self._is_best_for_its_gamma():
+            yield findings.dearer_route(self.problem, judge, self.result.policy)
+            return
+        if cautious := list(self._on_policy()):
+            yield from cautious
+        elif (settings.episodes or settings.steps) and (longer := self._trial(episodes=None, steps=None)) is not None:
+            advice = f"It needs more training: these settings get there by episode {longer:,}."
+            yield self._undertrained(advice, Fix("Train until it settles", {"episodes": None, "steps": None}))
+        elif jumpy := list(self._rate_too_high()):
+            yield from jumpy
+        elif not explained:
+            greedy = self.spread == 0 and not settings.scouting
+            advice = "It never explores, so it keeps to what it found first." if greedy else ""
+            yield self._undertrained(advice or "These settings have not got there.", self._way_out())
+        if judge.goal_fades:
+            yield findings.faded_goal(self.problem, judge)
 
+    def _is_best_for_its_gamma(self) -> bool:
+        worth = self.judge.policies.worth(self.result.policy[None], self.judge.gamma)
+        return bool(self.judge.matches(worth, self.judge.target, 0)[0])
 
-def _goal_never_seen(result: "Result", learned: bool) -> Iterator[Finding]:
-    model = result.model
-    if result.goals_reached or not result.finished or not result.episodes or not result.judge.truth.route.reaches_goal:
-        return
-    # Scouts may have found the goal, and a goal that ends nothing is not where episodes stop.
-    found = result.visits[model.goal[model.next_state[model.intended]]].any()
-    if found and (learned or not model.terminal[model.goal].all()):
-        return
-    message = (
-        f"No episode reached a goal, in {words.count(result.episodes, 'episode')} of up to "
-        f"{words.count(result.resolved.max_steps, 'step')}. "
-    )
-    message += "The route is right only by luck." if learned else "The agent cannot value what it has not seen."
-    yield Finding("goal-never-seen", message, np.flatnonzero(model.goal).tolist(), _way_out(result))
+    def _way_out(self) -> Fix:
+        """Each of these leaves less to go wrong than the one before."""
+        settings = self.experiment.settings
+        if settings.given().keys() & set(TUNING) or settings.recipe == "textbook":
+            recipe = {"recipe": "textbook-first"} if settings.recipe == "textbook" else {}
+            return Fix("Use automatic settings", dict.fromkeys(TUNING) | recipe)
+        if settings.algorithm != "q-learning":
+            return USE_Q_LEARNING
+        if self.experiment.earlier:
+            return Fix("Start afresh", {"earlier": ()})
+        if self.judge.truth is not self.judge.target:
+            return cures.set_gamma(1)
+        if self.judge.gamma == 1 and not self.model.seeks_route:  # cycles that sum to nothing can hide the way
+            return cures.set_gamma(0.9)
+        return Fix("Try another seed", {"seed": (self.settings.seed + 1) % 2**53})
 
+    def _trial(self, **changes: Any) -> int | None:
+        """The episode from which a run with other settings stays right, if a short try shows one."""
+        trainer = Trainer(self.experiment.but(**changes), self.judge, film=False)
+        trainer.advance(TRIAL_UPDATES // trainer.step_cost)
+        points = trainer.checkpoints()
+        since, same_recipe = points.since(points.learned), trainer.settings.recipe == self.settings.recipe
+        return int(points.episodes[since]) if trainer.finished and same_recipe and since is not None else None
 
-def _undertrained(result: "Result", advice: str, fix: Fix | None) -> Finding:
-    model, best = result.model, result.judge.target
-    moves = result.policy[result.route.states]
-    wrong = [move for move in moves[moves < model.moves].tolist() if not best.tied[move]]
-    untried = int((result.visits[model.reachable[model.state_of]] == 0).sum())
-    message = f"After {words.count(result.episodes, 'episode')} the table is unfinished"
-    states = [int(model.state_of[move]) for move in wrong[:1]]
-    if wrong:
-        name = result.problem.move_name
-        message += (
-            f": at {result.problem.name(states[0])} it prefers {name(wrong[0])} to {name(best.policy[states[0]])}"
-        )
-    if untried:
-        message += f", with {words.count(untried, 'move')} never tried"
-    return Finding("undertrained", f"{message}. {advice}", states, fix)
+    def _step_cap(self) -> Iterator[Finding]:
+        cap, truth = self.settings.max_steps, self.judge.truth
+        if cap < len(truth.route.states) - 1 and truth.route.reaches_goal and not self.settings.random_starts:
+            needed = self.model.hops_to_goal(truth.tied)[self.model.starts].min()
+            if cap < needed < np.inf:
+                message = (
+                    f"Episodes are cut off after {words.count(cap, 'step')}, but the best route takes {int(needed):,}. "
+                    "No episode can follow it to the end."
+                )
+                yield Finding("step-cap", message, [truth.route.states[cap]], Fix("Lift the cap", {"max_steps": None}))
 
+    def _goal_never_seen(self, learned: bool) -> Iterator[Finding]:
+        """Only of a run without scouts, whose episodes are all that it has seen."""
+        result = self.result
+        if result.successes.any() or self.settings.scouting or self.settings.steps or not self.finished:
+            return
+        if (
+            result.episodes
+            and self.model.has_goals
+            and self.judge.truth.fate.goal
+            and not cures.shuns_goal(self.judge.truth)
+        ):
+            if self.model.goal[self.model.starts].any():
+                return
+            message = (
+                f"No episode reached a goal, in {words.count(result.episodes, 'episode')} of up to "
+                f"{words.count(self.settings.max_steps, 'step')}. "
+            )
+            message += "It is right only by luck." if learned else "The agent cannot value what it has not seen."
+            yield Finding("goal-never-seen", message, np.flatnonzero(self.model.goal).tolist(), self._way_out())
 
-def _flickers(result: "Result") -> bool:
-    """Whether a run that ended well only did so by luck."""
-    points = result.checkpoints
-    late = points.learned[points.episodes > 0.5 * points.episodes[-1]]
-    return bool(len(late) > 8 and np.count_nonzero(late[:-1] & ~late[1:]) >= 2 and late.mean() < 0.75)
+    def _undertrained(self, advice: str, fix: Fix | None) -> Finding:
+        result, model, best = self.result, self.model, self.judge.target
+        moves = result.policy[result.route.states]
+        wrong = [move for move in moves[moves < model.moves].tolist() if not best.tied[move]]
+        untried = int((result.visits[model.reachable[model.state_of]] == 0).sum())
+        message = f"After {words.count(result.episodes, 'episode')} the table is unfinished"
+        states = [int(model.state_of[move]) for move in wrong[:1]]
+        if wrong and (better := best.policy[states[0]]) < model.moves:
+            name = self.problem.move_name
+            message += f": at {self.problem.name(states[0])} it takes {name(wrong[0])}, where {name(better)} is better"
+        if untried:
+            message += f", with {words.count(untried, 'move')} never tried"
+        return Finding("undertrained", f"{message}. {advice}", states, fix)
 
+    def _flickers(self) -> bool:
+        """Whether a run that ended well only did so by luck."""
+        points = self.result.checkpoints
+        late = points.learned[points.episodes > 0.5 * points.episodes[-1]]
+        return bool(len(late) > 8 and np.count_nonzero(late[:-1] & ~late[1:]) >= 2 and late.mean() < 0.75)
 
-def _rate_too_high(result: "Result") -> Iterator[Finding]:
-    model, settings = result.model, result.resolved
-    averages = settings.alpha_decay or settings.algorithm == "prioritized-sweeping"
-    tries = result.visits[result.policy[model.start]] if model.moves else 0
-    if model.stochastic and not averages and settings.alpha >= 0.02 and settings.alpha * tries >= 5:
+    def _rate_too_high(self) -> Iterator[Finding]:
+        result, model, alpha = self.result, self.model, self.settings.alpha
+        tries = result.visits[result.policy[model.starts][~model.terminal[model.starts]]].max(initial=0)
+        if (
+            not model.stochastic
+            or self.settings.alpha_decay
+            or self.learner.averages
+            or alpha < 0.02
+            or alpha * tries < 5
+        ):
+            return
+        falling = {
+            "alpha": None,
+            "alpha_decay": None,
+            "episodes": None,
+            "steps": None,
+            "epsilon": self.settings.epsilon,
+        }
+        helps = self._trial(**falling) is not None
         message = (
-            f"With α fixed at {words.number(settings.alpha)}, each value rests on about its last "
-            f"{words.count(round((2 - settings.alpha) / settings.alpha), 'outcome')}, so slips keep it jumping and "
-            "close moves keep swapping places. More episodes will not settle it; a falling α will."
+            f"With α fixed at {words.number(alpha)}, each value rests on about its last "
+            f"{words.count(round((2 - alpha) / alpha), 'outcome')}, so chance keeps it jumping however long it trains."
         )
-        changed = np.flatnonzero(
-            ~result.judge.target.tied[np.minimum(result.policy, model.moves - 1)] & ~model.terminal
+        changed = ~self.judge.target.tied[np.minimum(result.policy, model.moves - 1)] & ~model.terminal
+        fix = Fix("Let α fall", falling) if helps else self._way_out()
+        yield Finding(
+            "rate-too-high", message + " A falling α settles it." * helps, np.flatnonzero(changed).tolist(), fix
         )
-        fix = Fix("Let α fall", {"alpha": None, "alpha_decay": None, "episodes": None, "epsilon": settings.epsilon})
-        yield Finding("rate-too-high", message, changed.tolist(), fix)
 
+    def _on_policy(self) -> Iterator[Finding]:
+        result, judge = self.result, self.judge
+        practised = result.successes.sum() >= max(20, result.episodes / 2) or not self.model.has_goals
+        lasting = self.spread > 1e-6 and (not self.settings.epsilon_decay or self.spread == self.settings.epsilon_floor)
+        if not (self.learner.on_policy and lasting and practised) or self.settings.exploration == "least-tried":
+            return
+        if (cautious := self._exploring_optimum()) is None or judge.score(cautious[None])[0].learned[0]:
+            return
+        how = "by softmax" if self.settings.exploration == "softmax" else f"with ε = {words.brief(self.spread)}"
+        best = "policy" if self.model.branches else f"route ({describe(self.problem, judge.target.route)})"
+        message = (
+            f"{self.learner.title} learns what is best for an agent that keeps exploring {how}, "
+            f"and for such an agent the best {best} is too risky. More training will not bring it there."
+        )
+        aside = sorted(set(result.route.states) - set(judge.target.route.states))
+        yield Finding("on-policy", message, aside, USE_Q_LEARNING)
 
-def _on_policy(result: "Result") -> Iterator[Finding]:
-    settings, judge = result.resolved, result.judge
-    practised = result.goals_reached >= max(20, result.episodes / 2)
-    if not (ALGORITHMS[settings.algorithm].on_policy and result.final_epsilon > 1e-6 and practised):
-        return
-    cautious = judge.score(_exploring_optimum(result)[None])[0]
-    if cautious.learned[0]:
-        return
-    how = "by softmax" if settings.exploration == "softmax" else f"with ε = {words.number(result.final_epsilon, 3)}"
-    message = (
-        f"{ALGORITHMS[settings.algorithm].title} learns what is best for an agent that keeps exploring {how}, "
-        f"and for such an agent the best route ({describe(result.problem, judge.target.route)}) is too risky. "
-        "More training will not bring it there."
-    )
-    aside = sorted(set(result.route.states) - set(judge.target.route.states))
-    fix = Fix("Use Q-learning", {"algorithm": "q-learning"})
-    yield Finding("on-policy", message, aside, fix)
-
-
-def _exploring_optimum(result: "Result") -> np.ndarray:
-    """The Q-table that is best for an agent that goes on exploring, by value iteration."""
-    model, spread = result.model, result.final_epsilon
-    lowest = -np.abs(result.judge.target.q[np.isfinite(result.judge.target.q)]).max(initial=1) * 1e3
-    q = np.nan_to_num(result.judge.target.q, nan=lowest, neginf=lowest)
-    for _ in range(min(2000, 20_000_000 // model.moves)):
-        top = model.top(q)
-        softmax = result.resolved.exploration == "softmax"
-        weight = np.exp((q - top[model.state_of]) / spread) if softmax else np.ones(model.moves)
-        total, weights = (np.bincount(model.state_of, part, model.states) for part in (weight * q, weight))
-        mean = total / np.maximum(weights, 1)
-        q, before = model.backup(mean if softmax else top + spread * (mean - top), result.judge.gamma), q
-        if np.allclose(q, before, 1e-6, 0):
-            break
-    return q
+    def _exploring_optimum(self) -> Floats | None:
+        """The Q-table that is best for an agent that goes on exploring, if value iteration comes to rest on one."""
+        model, exact, softmax = self.model, self.judge.target.q, self.settings.exploration == "softmax"
+        lowest = -np.abs(exact[np.isfinite(exact)]).max(initial=1) * 1e3
+        q = np.nan_to_num(exact, nan=lowest, neginf=lowest)
+        for _ in range(min(2000, 20_000_000 // len(model.next_state))):
+            top = model.top(q)
+            weight = np.exp((q - top[model.state_of]) / self.spread) if softmax else np.ones(model.moves)
+            total, weights = (np.bincount(model.state_of, part, model.states) for part in (weight * q, weight))
+            mean = total / np.maximum(weights, 1)
+            q, before = model.backup(mean if softmax else top + self.spread * (mean - top), self.judge.gamma), q
+            if np.allclose(q, before, 1e-6, 0):
+                return q
+        return None

@@ -4,27 +4,20 @@ import inspect
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from qlearning.experiment.result import Result
-from qlearning.learning import kernel
-from qlearning.learning.learner import Bookmark, Learner
+from qlearning.learning import rules
+from qlearning.learning.learner import Learner, Update
+from qlearning.learning.loop import LOOPS
 from qlearning.problems import InputError, words
 from qlearning.problems.model import Floats
 
 DIARY = 200
 BOOKMARK_GAP = 1_000_000  # steps; a hundredth of a second to replay
 LOOK_AHEAD = 200_000_000  # entries compared in search of a change
-
-
-class Update(NamedTuple):
-    move: int
-    old: float
-    alpha: float
-    target: float
-    new: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +42,16 @@ class Replay:
     def __init__(self, result: Result) -> None:
         self.result = result
         self._learner, self._lock = self._fresh(), threading.Lock()
-        self._bookmark: Bookmark | None = None
+        self._bookmark: Learner | None = None
         self._shown: Step | None = None
 
     def _fresh(self) -> Learner:
-        return Learner(self.result.model, self.result.resolved)
+        return Learner(self.result.eras, self.result.resolved.seed)
 
     def _run_to(self, step: int, episode: int | None = None) -> None:
-        self._learner.run(np.array([episode or self.result.episodes + 1]), step)
+        learner, episode = self._learner, episode or self.result.episodes + 1
+        while learner.steps < step and learner.episodes < episode:
+            learner.run(np.array([episode]), step)
 
     def locate(self, episode: int, within: int = 1) -> int:
         """The number of a step of an episode, or of that episode's last if it was shorter."""
@@ -84,14 +79,14 @@ class Replay:
         self._rewind_until(lambda moment: moment.steps <= steps)
         if steps - self._learner.steps > 2 * BOOKMARK_GAP:
             self._run_to(steps - BOOKMARK_GAP)
-            self._bookmark = self._learner.bookmark()
+            self._bookmark = self._learner.copy()
         self._run_to(steps)
 
-    def _rewind_until(self, early: Callable[[Learner | Bookmark], bool]) -> None:
+    def _rewind_until(self, early: Callable[[Learner], bool]) -> None:
         if early(self._learner):
             return
         if self._bookmark and early(self._bookmark):
-            self._learner.return_to(self._bookmark)
+            self._learner = self._bookmark.copy()
         else:
             self._learner, self._bookmark = self._fresh(), None
 
@@ -105,19 +100,18 @@ class Replay:
         if not 1 <= number <= self.result.steps:
             raise InputError(f"This run has {words.count(self.result.steps, 'step')}.")
         self._seek(number - 1)
-        learner, model = self._learner, self.result.model
-        now, before, quiet = learner.now, learner.q.copy(), learner.agent
-        if not now.left:
-            with np.errstate(over="ignore"):
-                kernel.set_out(learner.world, learner.agent, learner.plan)
-        episode, move, scouting = learner.episodes + 1, int(now.move), bool(now.scouting)
-        led = scouting and not (learner.plan.whole_episodes and now.length)
+        learner = self._learner
+        with learner.recording(DIARY) as updates:
+            before, episode = learner.q.copy(), learner.episodes + 1
+            self._run_to(number)
+        model, now = learner.model, learner.now
+        move, scouting, next_state = (
+            int(model.move_of[now.outcome]),
+            bool(now.scouting),
+            int(model.next_state[now.outcome]),
+        )
+        led = scouting and not (learner.algorithm.whole_episodes and now.length > 1)
         manner = "scouted" if led else "explored" if now.explored else "exploited"
-        diary, now.noted = np.zeros((DIARY, 5)), 0
-        learner.agent = quiet._replace(diary=diary)
-        self._run_to(number)
-        learner.agent = quiet
-        next_state = int(learner.world.next_state[now.outcome])
         return Step(
             number=number,
             episode=episode,
@@ -125,10 +119,10 @@ class Replay:
             move=move,
             manner=manner,
             slipped=bool(now.outcome != model.intended[move]),
-            reward=float(learner.world.reward[now.outcome]),
+            reward=float(now.reward),
             next_state=next_state,
-            ending="ended" if model.terminal[next_state] else "" if now.left or scouting else "cut off",
-            updates=[Update(int(row[0]), *row[1:]) for row in diary[: now.noted].tolist()],
+            ending="ended" if model.terminal[next_state] else "" if now.steps_left or scouting else "cut off",
+            updates=updates,
             before=before,
             after=learner.q.copy(),
         )
@@ -141,7 +135,7 @@ def entry(result: Result, move: int) -> str:
 
 def sampled_update(result: Result, step: Step) -> Update | None:
     """The update made straight from this step's reward, if the learner makes one."""
-    delayed = result.resolved.algorithm in ("monte-carlo", "prioritized-sweeping")
+    delayed = result.resolved.algorithm in ("monte-carlo", "prioritized-sweeping", "n-step-sarsa")
     return None if delayed else step.updates[0]
 
 
@@ -156,11 +150,11 @@ def formula(result: Result, update: Update, reward: float | None = None) -> str:
         target = f"{show(reward)} + {show(gamma)} × {show((update.target - reward) / gamma)}"
     old = show(update.old)
     taken = f"({old})" if update.old < 0 else old
-    return f"{entry(result, update.move)} ← {old} + {show(update.alpha)} × ({target} − {taken}) = {show(update.new)}"
+    return f"{entry(result, update.action)} ← {old} + {show(update.alpha)} × ({target} − {taken}) = {show(update.new)}"
 
 
 def rule_source(algorithm: str) -> str:
     """The code that really runs."""
-    rule, wrap_up = kernel.RULES[algorithm]
-    parts: list[Any] = [rule, wrap_up] if wrap_up is kernel.learn_from_returns else [rule]
+    rule, at_end, _ = LOOPS[algorithm]
+    parts: list[Any] = [rule, at_end] if at_end is rules.learn_from_returns else [rule]
     return "\n".join(inspect.getsource(part).removeprefix("@inlined\n") for part in parts)

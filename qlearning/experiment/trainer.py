@@ -1,124 +1,111 @@
-"""Training in chunks, with the learner's snapshots scored along the way.
+"""Following a recipe: one attempt after another, until one has learned.
 
-Snapshots are due, and a run may end, only at episodes fixed beforehand. So the result does not
-depend on how the work was cut up, or on how fast the machine is.
+A score may end an attempt, or decide which one is shown. It never changes an update.
 """
 
 import copy
 import time
-from collections.abc import Callable
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from qlearning import compiling
+from qlearning.experiment.attempt import Attempt, Setup
+from qlearning.experiment.run import Checkpoints
 from qlearning.experiment.spec import Experiment
 from qlearning.judging.judge import Judge
-from qlearning.learning.automatic import episode_budget, resolve, step_budget, step_cost
-from qlearning.learning.learner import Learner, Snapshots
-from qlearning.problems.model import Flags, Floats, Indices
+from qlearning.learning import recipes
+from qlearning.learning.algorithms import ALGORITHMS
+from qlearning.learning.eras import FOR_EVER, Era
+from qlearning.learning.learner import Learner
+from qlearning.learning.loop import LOOPS
+from qlearning.learning.settings import Resolved, Settings
+from qlearning.planning import kernel
+from qlearning.problems.model import Counts
 
-SNAPSHOT_ENTRIES = 500_000  # held at once
-FRAME_ENTRIES = 400_000  # states kept for the timeline, over all frames
-FEWEST_FRAMES = 12
-CHEAP_STEPS = 3_000_000
 CHUNK_SECONDS = 0.05
-
-
-class Checkpoints(NamedTuple):
-    """An entry for each snapshot that was scored."""
-
-    episodes: NDArray[np.int64]
-    steps: NDArray[np.int64]
-    updates: NDArray[np.int64]
-    worth: Floats
-    optimal: Flags
-    learned: Flags
-    error: Floats
-
-    def since(self, flags: Flags) -> int | None:
-        """The first checkpoint from which a flag stayed true."""
-        if not flags[-1]:
-            return None
-        return 0 if flags.all() else len(flags) - int(flags[::-1].argmin())
-
-
-class Frame(NamedTuple):
-    """A moment of training, for the timeline."""
-
-    episode: int
-    policy: Indices
-    values: Floats
+PATIENCE = (1, 10, 100)  # under chance, each round lets α fall that much later than the first
 
 
 class Trainer:
-    """Not safe to advance from two threads at once. A `judge` can be shared between runs.
+    """Not safe to advance from two threads at once. A `judge` can be shared between trainers.
 
-    Without `film`, it keeps only what the verdict needs: no frames, and no curve of the distance from Q*.
+    Without `film` it keeps no frames. `watched` is a move whose choices the learner is to count.
     """
 
-    def __init__(self, experiment: Experiment, judge: Judge | None = None, film: bool = True) -> None:
-        problem = experiment.problem
-        self.experiment, self.model = experiment, problem.model
-        self.judge = judge or Judge(self.model, problem.discount)
-        self.settings = resolve(experiment.settings, self.model, problem.discount)
-        self.step_cost, self._film = step_cost(self.settings, self.model), film
-        self._last_step = 2**62 if self.settings.episodes else step_budget(self.settings, self.model)
-        hopeless = self.judge.obstacle is not None
-        if hopeless and not self.settings.episodes:
-            self._last_step = min(self._last_step, CHEAP_STEPS)
-        self._stages = _stages(
-            self.settings.episodes or (100 if hopeless else episode_budget(self.model)),
-            0.2 if self.model.stochastic and self.model.states > 400 else 0.04,
-            min(max(1, SNAPSHOT_ENTRIES // max(self.model.moves, 1)), 1000),
-            may_stop=not self.settings.episodes,
-        )
-        self._begin(Learner(self.model, self.settings))
+    def __init__(
+        self, experiment: Experiment, judge: Judge | None = None, film: bool = True, watched: int | None = None
+    ) -> None:
+        self.experiment, self.model, self._film, self._watched = experiment, experiment.problem.model, film, watched
+        self.judge = judge or Judge(self.model, experiment.problem.discount)
+        self._judges = [*(Judge(problem.model, problem.discount) for problem, _ in experiment.earlier), self.judge]
+        self._untried, self._setups = _setups(experiment, self._judges), list[Setup]()
+        self._begin(experiment.settings.seed or 0)
 
-    def _begin(self, learner: Learner) -> None:
-        self.learner, self.seconds = learner, 0.0
-        self.finished = not len(learner.world.starts)  # the start is an ending
-        self.frames: list[Frame] = []
-        self._scored: list[Checkpoints] = []
-        self._stage, self._chunk, self._frame_gap, self._filmed = 0, 1 + 1000 // self.step_cost, 1, 0
+    def _begin(self, seed: int) -> None:
+        self.seed, self.seconds, self.finished = seed, 0.0, False
+        self.plain_failed: Experiment | None = None  # under textbook-first, what was tried before the assisted run
+        self._tried, self._spent_updates = 0, 0
+        self._best: tuple[float, Attempt] | None = None
+        self._next_attempt()
+        self.step_cost = recipes.step_cost(self.attempt.settings, self.model)
+        self._chunk = 1 + 1000 // self.step_cost
+        self.advance(0)
 
     def with_seed(self, seed: int) -> "Trainer":
-        """A fresh run that shares all that does not depend on the seed."""
-        run = copy.copy(self)
-        run.settings = self.settings._replace(seed=seed)
-        run._begin(Learner(self.model, run.settings, self.learner.world))
-        return run
+        """A fresh one that shares all that does not depend on the seed."""
+        trainer = copy.copy(self)
+        trainer._begin(seed)
+        return trainer
+
+    @property
+    def learner(self) -> Learner:
+        return self.attempt.learner
+
+    @property
+    def settings(self) -> Resolved:
+        return self.attempt.settings._replace(seed=self.seed)
+
+    @property
+    def changes(self) -> list[int]:
+        """The episodes after which the world changed."""
+        return self.learner.changes
+
+    @property
+    def due(self) -> Counts:
+        """The episodes after which snapshots fall, counted from the latest change of the world."""
+        return np.concatenate(self.attempt.setup.schedules[-1])
 
     @property
     def progress(self) -> float:
         """From 0 to 1. An open-ended run cannot know, and creeps toward 1 as its work grows."""
+        learner, settings = self.learner, self.attempt.settings
         if self.finished:
             return 1.0
-        if self.settings.episodes:
-            return self.learner.episodes / self.settings.episodes
-        sweeps = 3 if self.settings.algorithm == "prioritized-sweeping" else 5 + self.model.depth / 6
-        usual = self.model.moves * sweeps * (50 if self.model.stochastic else 1)
-        return self.learner.steps / (self.learner.steps + usual)
+        if settings.episodes or settings.steps:
+            return min(
+                max(learner.episodes / (settings.episodes or np.inf), learner.steps / (settings.steps or np.inf)), 1
+            )
+        return learner.steps / (learner.steps + self.model.moves * (4 + self.model.depth * self.model.stochastic))
 
     @property
     def updates(self) -> int:
-        return self.learner.updates
+        """Of all attempts."""
+        return self._spent_updates + self.learner.updates * (not self.finished)
+
+    def checkpoints(self) -> Checkpoints:
+        return self.attempt.checkpoints()
 
     def advance(self, steps: int) -> None:
         """Take up to this many more steps."""
-        began, learner = time.perf_counter() - compiling.seconds_waited(), self.learner
-        last_step = min(learner.steps + steps, self._last_step)
-        while not self.finished and learner.steps < last_step:
-            stage = self._stages[self._stage]
-            snapshots = learner.run(stage[stage > learner.episodes], last_step)
-            if len(snapshots.q):
-                self._scored.append(self._score(snapshots, self._film))
-            if learner.episodes == stage[-1]:
-                self._stage += 1
-                self.finished = self._stage == len(self._stages) or self._settled()
-        self.finished |= learner.steps >= self._last_step
+        began = time.perf_counter() - compiling.seconds_waited()
+        while not self.finished:
+            before = self.learner.steps
+            self.attempt.advance(steps)
+            steps -= self.learner.steps - before
+            if not self.attempt.finished:
+                break
+            self._conclude()
         self.seconds += time.perf_counter() - compiling.seconds_waited() - began
 
     def advance_briefly(self) -> None:
@@ -136,57 +123,61 @@ class Trainer:
                 watch(self)
         return self
 
-    def checkpoints(self) -> Checkpoints:
-        """Every score so far, ending with that of the table as it is now."""
-        scored = self._scored
-        if not scored or scored[-1].steps[-1] != self.learner.steps:
-            scored = [*scored, self._score(self.learner.snapshot(), film=False)]
-        return scored[0] if len(scored) == 1 else Checkpoints(*map(np.concatenate, zip(*scored, strict=True)))
+    def _next_attempt(self) -> bool:
+        if self._tried == len(self._setups):
+            if (setup := next(self._untried, None)) is None:
+                return False
+            self._setups.append(setup)
+        self.attempt = Attempt(self._setups[self._tried], self.seed, self._film, self._watched)
+        self._tried += 1
+        return True
 
-    def _score(self, snapshots: Snapshots, film: bool) -> Checkpoints:
-        scores, policies, values = self.judge.score(snapshots.q, film, self._film or not self.settings.episodes)
-        for row in range(len(policies) if film else 0):
-            if self._filmed % self._frame_gap == 0:
-                self.frames.append(Frame(int(snapshots.episodes[row]), policies[row].copy(), values[row].copy()))
-            self._filmed += 1
-            if len(self.frames) > max(FEWEST_FRAMES, FRAME_ENTRIES // self.model.states):
-                self.frames, self._frame_gap = self.frames[::2], 2 * self._frame_gap
-        return Checkpoints(snapshots.episodes, snapshots.steps, snapshots.updates, *scores)
-
-    def _settled(self) -> bool:
-        """Whether an open-ended run has been right for long enough that its curves show a plateau."""
-        if self.settings.episodes or not self._scored[-1].learned[-1]:
-            return False
-        points = self.checkpoints()
-        self._scored = [points]
-        since, steps = points.since(points.learned), points.steps[-1]
-        if steps > CHEAP_STEPS:
-            return bool(steps >= 1.2 * points.steps[since])
-        if points.episodes[-1] < max(50, 2 * points.episodes[since]):
-            return False
-        # While it is cheap, scouting goes on until the values off the route are right as well.
-        closeness = 0.02 if self.model.stochastic else 1e-10
-        polished = points.error[-1] <= closeness * self.judge.q_scale or steps > CHEAP_STEPS // 3
-        return bool(polished or not self.settings.scouting)
+    def _conclude(self) -> None:
+        """Stop at an attempt that has learned. If none does, the one that came closest is shown."""
+        attempt, points = self.attempt, self.attempt.checkpoints()
+        self._spent_updates += attempt.learner.updates
+        if self.judge.obstacle or points.learned[-1]:
+            self.finished, self._best = True, None
+            return
+        if self.experiment.settings.recipe == "textbook-first" and self._tried == 1:
+            steps = attempt.learner.steps if attempt.out_of_budget else attempt.settings.steps
+            self.plain_failed = self.experiment.but(recipe="textbook", steps=steps)
+        if self._best is None or points.worth[-1] > self._best[0]:
+            self._best = points.worth[-1], attempt
+        if not self._next_attempt():
+            self.attempt, self.finished, self._best = self._best[1], True, None
 
 
-@lru_cache(64)
-def _stages(episodes: int, growth: float, longest: int, may_stop: bool) -> tuple[NDArray[np.int64], ...]:
-    """The episodes after which a snapshot is due, in groups that are run and scored together."""
-    stages: list[list[int]] = [[]]
-    episode = 0
-    while episode < episodes:
-        stage = stages[-1]
-        if len(stage) == longest or (may_stop and stage and episode >= max(50, 1.3 * stage[0])):
-            stages.append([])
-        episode = min(episode + max(1, int(episode * growth)), episodes)
-        stages[-1].append(episode)
-    return tuple(np.array(stage, np.int64) for stage in stages)
+def _setups(experiment: Experiment, judges: list[Judge]) -> Iterator[Setup]:
+    settings, judge = experiment.settings, judges[-1]
+    worlds = [*experiment.earlier, (experiment.problem, FOR_EVER)]
+
+    def setup(settings: Settings, patience: int = 1, budget: int = FOR_EVER) -> Setup:
+        resolved = (recipes.resolve(settings, world.model, world.discount, patience) for world, _ in worlds)
+        return Setup.of(
+            [Era(world, each, until) for (world, until), each in zip(worlds, resolved, strict=True)], judges, budget
+        )
+
+    open_ended = not (settings.episodes or settings.steps)
+    if settings.recipe_in_force == "textbook":
+        yield setup(settings)
+        return
+    if settings.recipe == "textbook-first":
+        cost = recipes.step_cost(recipes.resolve(settings, judge.model, judge.gamma), judge.model)
+        yield setup(settings, budget=recipes.PLAIN_UPDATES * (1 if open_ended else 10) // cost)
+        settings = settings.but(recipe="assisted")
+    falls = judge.model.stochastic and settings.alpha is None and settings.alpha_decay is None
+    rounds = PATIENCE if falls and not ALGORITHMS[settings.algorithm].averages else PATIENCE[:1]
+    for patience in rounds:
+        for remedies in [[{}]] if judge.obstacle else recipes.remedies(settings, judge.model, judge.gamma):
+            # An attempt that would not be optimal even when fully learned is ended before it begins.
+            remedy = next((each for each in remedies if not each or judge.is_served_by(**each)), None)
+            if remedy is not None:
+                yield setup(settings.but(**remedy), patience)
+                if not open_ended:
+                    return
 
 
 def is_compiled(algorithm: str) -> bool:
     """Whether training with this learner can start without waiting for the compiler."""
-    from qlearning.learning.kernel import LOOPS
-    from qlearning.planning import kernel
-
-    return all(each.ready for each in (LOOPS[algorithm], kernel.read, kernel.evaluate, kernel.improve))
+    return all(each.ready for each in (LOOPS[algorithm].run, kernel.read, kernel.evaluate, kernel.improve))

@@ -8,14 +8,17 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from qlearning.experiment.comparison_setup import ComparisonSetup
-from qlearning.experiment.spec import Experiment
+from qlearning.experiment.spec import Earlier, Experiment
 from qlearning.learning.settings import Settings
-from qlearning.problems import KINDS, InputError, limits, toy_text
+from qlearning.presets import PRESETS
+from qlearning.problems import KINDS, InputError, Problem, limits, toy_text
 
 VERSION = 2
 LONGEST_LINK = 7000  # characters; servers and mail programs cut longer ones
 LINK_BYTES = 2 * 2**20  # unpacked: a maze of the greatest size fits
 PACKED_BYTES = 128 * 2**20  # unpacked: a graph of the greatest size fits
+# Examples too large for a link, which a document names instead. So their rows can never change.
+NAMED = ("taxi", "gambler")
 _LINK = re.compile(r"(?:\S*[?&])?x=([^&#\s]*)(?:[&#]\S*)?")
 _OURS = re.compile(r'"format"\s*:\s*"qlearning"|"problem"\s*:\s*\{\s*"(kind|numbers|edges|rows|goals|gamma|bumps)"')
 _DAMAGED = "The link is damaged, perhaps cut short when it was copied. Ask for it again."
@@ -27,15 +30,29 @@ class Document(NamedTuple):
 
 
 def _json(document: Document, **style: Any) -> str:
-    problem, setup = document.experiment.problem, document.setup
-    kept = {"kind", "numbers", *problem.changed()}
+    experiment, setup = document
     content = {
         "format": "qlearning",
         "version": VERSION,
-        "problem": {name: value for name, value in problem.fields().items() if name in kept},
-        "settings": document.experiment.settings.given(),
+        "problem": _fields(experiment.problem),
+        "settings": experiment.settings.given(),
     }
+    if experiment.earlier:
+        content["earlier"] = [{"problem": _fields(problem), "until": until} for problem, until in experiment.earlier]
     return json.dumps(content | ({"comparison": setup.fields()} if setup else {}), ensure_ascii=False, **style)
+
+
+def _fields(problem: Problem) -> dict[str, Any]:
+    kept = {"kind", "numbers", *problem.changed()}
+    fields = {name: value for name, value in problem.fields().items() if name in kept}
+    for name in NAMED:
+        if fields.get("rows") == _rows_of(name):
+            fields["rows"] = name
+    return fields
+
+
+def _rows_of(example: str) -> Any:
+    return PRESETS[example].experiment.problem.fields()["rows"]
 
 
 def _content_of(document: Document) -> Sequence[Any]:
@@ -123,9 +140,25 @@ def _document(content: dict[str, Any]) -> Document:
         raise InputError("The experiment is damaged: its problem or settings are missing.")
     if content["version"] == 1:
         problem = _from_version_1(problem)
-    if (kind := KINDS.get(str(problem.get("kind")))) is None:
+    earlier = content.get("earlier", [])
+    if not isinstance(earlier, list) or not all(
+        isinstance(each, dict) and _is_step(each.get("until")) for each in earlier
+    ):
+        raise InputError("The experiment is damaged: it does not say when its earlier worlds changed.")
+    worlds = tuple(Earlier(_problem(each.get("problem")), each["until"]) for each in earlier)
+    return Document(
+        Experiment(_problem(problem), Settings(**settings), worlds), ComparisonSetup(**setup) if setup else None
+    )
+
+
+def _is_step(number: Any) -> bool:
+    return isinstance(number, int) and 0 <= number <= 10**12
+
+
+def _problem(fields: Any) -> Problem:
+    if not isinstance(fields, dict) or (kind := KINDS.get(str(fields.get("kind")))) is None:
         raise InputError("The experiment is damaged: it is not a graph, a maze or an MDP.")
-    return Document(Experiment(kind(**problem), Settings(**settings)), ComparisonSetup(**setup) if setup else None)
+    return kind(**fields | ({"rows": _rows_of(fields["rows"])} if fields.get("rows") in NAMED else {}))
 
 
 def _from_version_1(problem: dict[str, Any]) -> dict[str, Any]:

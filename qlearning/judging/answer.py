@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from qlearning.judging import findings
-from qlearning.judging.findings import Finding
+from qlearning.judging.cures import shuns_goal
+from qlearning.judging.finding import Finding, arrives, describe
 from qlearning.judging.judge import Judge, Verdict
-from qlearning.planning.policies import Route
-from qlearning.problems import Maze, Problem, words
-from qlearning.problems.model import Floats, Indices
+from qlearning.planning.kernel import TIE
+from qlearning.planning.policies import Fate, Route
+from qlearning.problems import Problem, words
+from qlearning.problems.model import Flags, Floats, Indices
 from qlearning.problems.problem import Name
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ class Answer:
     def __init__(self, problem: Problem, judge: Judge, q: Floats, worth: float, optimal: bool) -> None:
         self.problem, self.model, self.judge, self.q = problem, judge.model, judge, q
         self.verdict: Verdict = judge.verdict(optimal)
-        #: The exact worth from the start of this table's greedy policy, and of the best policy.
+        #: The exact value from the start of this table's greedy policy, and of the best policy.
         self.value, self.best = judge.shown(worth), judge.shown(judge.truth.best)
 
     @cached_property
@@ -34,12 +36,31 @@ class Answer:
         return self.model.top(self.q)
 
     @cached_property
+    def tied(self) -> Flags:
+        """The moves that are as good as any in their state, by this table."""
+        return self.judge.policies.ties(self.q, self.tops, TIE)
+
+    @cached_property
     def route(self) -> Route:
-        return self.judge.policies.route(self.policy, self.tops)
+        return self.judge.policies.route(self.policy)
+
+    @cached_property
+    def fate(self) -> Fate:
+        return self.judge.policies.fate(self.policy)
 
     @property
-    def reaches_goal(self) -> bool:
-        return self.route.reaches_goal
+    def goal_chance(self) -> float | None:
+        """The exact chance that the greedy policy ever reaches a goal, if there are goals."""
+        return self.fate.goal if self.model.has_goals else None
+
+    @property
+    def reaches_goal(self) -> bool | None:
+        return self.fate.goal > 0 if self.model.has_goals else None
+
+    @cached_property
+    def good(self) -> bool:
+        """Whether it is optimal, and the best policy is not one that shuns the goal."""
+        return self.verdict == "optimal" and not shuns_goal(self.judge.truth)
 
     @property
     def path(self) -> list[Name]:
@@ -59,26 +80,55 @@ class Answer:
     @property
     def headline(self) -> str:
         if self.verdict == "no-route":
-            return "No route to a goal"
+            return "No route to a goal" if self.model.has_goals and not self._may_arrive else "No policy is sure to end"
         if self.verdict == "unbounded":
             return "No best route: a cycle pays without end"
-        assert self.best is not None
-        value, best = words.apart(np.nan if self.value is None else self.value, self.best)
-        route = findings.describe(self.problem, self.route)
         if self.verdict == "suboptimal":
-            got = value if self.value is not None else "it never reaches the goal"
-            lost = " and never reaching the goal" * (self.value is not None and not self.reaches_goal)
-            return f"Not optimal{self._yet()}: {got}{lost}, the best is {best}"
-        assert self.value is not None
-        worth = f"{'cost' if self.model.costs else 'worth'} {words.number(self.value)}"
-        if not self.reaches_goal and self.model.has_goals:
-            return f"The best policy never reaches the goal · {worth}"
-        if self.model.stochastic:
-            return f"Optimal to within 1% · expected {worth}, the best is {words.number(self.best)}"
-        if len(self.route.states) == 1 and self.model.terminal[self.model.start]:
-            return "Optimal · the start is already a goal"
-        plain = isinstance(self.problem, Maze) and self.model.costs and self.value == len(self.route.states) - 1
-        return f"Optimal · {route}" + ("" if plain else f" · {worth}")
+            return f"Not optimal{self._yet()}: {self._shortfall()}"
+        assert self.value is not None and self.best is not None
+        exact = self.judge.matches(np.array([self.model.shown(self.value)]), self.judge.truth, 0)[0]
+        value, best = (words.brief(self.value), "") if exact else words.apart(self.value, self.best)
+        amount = f"{'expected ' * self._by_chance}{'cost' if self.model.costs else 'value'} {value}"
+        amount += "" if exact else f", the best is {best}"
+        if not self.good:
+            return f"The best policy {arrives(self.judge.truth.fate.goal)} · {amount}"
+        if len(self.route.states) == 1 and self.model.terminal[self.model.start] and not self._by_chance:
+            return f"Optimal · the start is already {'a goal' if self.reaches_goal else 'an ending'}"
+        course = self._course()
+        counts_moves = self.model.costs and course == words.count(round(self.value), "move") and self.value % 1 == 0
+        return " · ".join(
+            filter(None, ["Optimal" if exact else "Optimal to within 1%", course, amount * (not counts_moves)])
+        )
+
+    @property
+    def _may_arrive(self) -> bool:
+        return bool((self.model.goal & self.model.reachable).any())
+
+    @property
+    def _by_chance(self) -> bool:
+        return self.model.stochastic or len(self.model.starts) > 1
+
+    def _course(self) -> str:
+        """Where the policy goes: its one route, or else its chances."""
+        if not (self.model.branches or len(self.model.starts) > 1):
+            endless = self.route.loop_from is not None and not self.route.reaches_goal
+            return describe(self.problem, self.route) + " for ever" * endless
+        if self.model.has_goals:
+            return arrives(self.fate.goal)
+        return "never ends" if self.fate.endless == 1 else ""
+
+    def _shortfall(self) -> str:
+        assert self.best is not None
+        chance, theirs = self.fate.goal, self.judge.truth.fate.goal
+        lost = f"it {arrives(chance)}" if self.model.has_goals and chance < 1 else "it may never end"
+        if self.value is None:
+            return f"{lost}, the best is {words.brief(self.best)}"
+        if self.judge.matches(np.array([self.model.shown(self.value)]), self.judge.truth)[0]:  # all but for arriving
+            if chance > 0.5 * theirs and self.model.branches:
+                return "it reaches the goal only by wandering"
+            return f"{lost}, and the best policy {arrives(theirs)}"
+        value, best = words.apart(self.value, self.best)
+        return f"{value}{f' and {lost}' * (chance < 0.5 * theirs)}, the best is {best}"
 
     def _yet(self) -> str:
         return ""
@@ -103,9 +153,9 @@ class Solution(Answer):
     def __init__(self, problem: Problem) -> None:
         judge = Judge(problem.model, problem.discount)
         super().__init__(problem, judge, judge.truth.q, judge.truth.best, optimal=True)
-        self.policy, self.tops = judge.truth.policy, judge.truth.values
+        self.policy, self.tops, self.tied = judge.truth.policy, judge.truth.values, judge.truth.tied
 
     @property
     def values(self) -> "pd.Series":
-        """Each state's exact worth."""
+        """Each state's exact value."""
         return self.problem.per_state(self.model.shown(self.tops))

@@ -1,100 +1,102 @@
-"""A learner's tables and its place in a run, for the compiled loop to work on."""
+"""An agent in its world, for the compiled loop or for a person to take steps with."""
 
-from typing import Any, NamedTuple
+import copy
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qlearning.learning import kernel
-from qlearning.learning.automatic import Resolved
-from qlearning.learning.settings import ALGORITHMS, EXPLORATIONS
-from qlearning.problems.model import Floats, Indices, Model
+from qlearning.learning import carrying, chance, exploring, loop, scouting
+from qlearning.learning.agent import NOTED, NOW, Agent, Log
+from qlearning.learning.algorithms import ALGORITHMS
+from qlearning.learning.eras import Era
+from qlearning.problems.model import Counts, Flags, Floats, Indices, Model
+
+_wrapping = np.errstate(over="ignore")  # the random generator wraps around on purpose
 
 
 class Snapshots(NamedTuple):
-    """Copies of the Q-table, a row each, and how much work lay behind them."""
+    """Copies of a Q-table, a row each, and how much work lay behind them."""
 
-    episodes: NDArray[np.int64]
-    steps: NDArray[np.int64]
-    updates: NDArray[np.int64]
+    episodes: Counts
+    steps: Counts
+    updates: Counts
     q: Floats
 
-
-def world_of(model: Model) -> kernel.World:
-    threshold, counts = np.zeros(len(model.chance) * model.branches), np.diff(model.first_outcome)
-    for count in np.unique(counts) if model.branches else ():
-        outcomes = model.intended[counts == count, None] + np.arange(count)
-        sums = np.cumsum(model.chance[outcomes], axis=1)
-        threshold[outcomes] = sums / sums[:, -1:]
-    return kernel.World(
-        branches=model.branches,
-        first_outcome=model.first_outcome,
-        next_state=model.next_state,
-        reward=model.reward,
-        threshold=threshold,
-        goal=model.goal,
-        starts=model.starts[~model.terminal[model.starts]],
-        anywhere=np.flatnonzero(model.reachable[model.state_of]).astype(np.uint32),
-    )
+    @classmethod
+    def of(cls, q: Floats, episodes: int, steps: int, updates: int | None = None) -> Self:
+        """Just one."""
+        counts = np.array([[episodes], [steps], [steps if updates is None else updates]])
+        return cls(counts[0], counts[1], counts[2], np.array([q], float))
 
 
-class Bookmark(NamedTuple):
-    """All that a learner needs to go on from one moment again."""
+class Update(NamedTuple):
+    """One change to the table, with the numbers that the rule itself used. None where it has no such number."""
 
-    episodes: int
-    steps: int
-    arrays: list[NDArray[Any]]
+    action: int
+    old: float
+    alpha: float
+    target: float
+    new: float
+    reward: float | None
+    next_value: float | None  # what γ multiplies
+    trace: float | None
+    table: float | None  # which of double Q's
 
 
 class Learner:
-    """Resumable: however a run is cut into calls of `run`, it takes the same steps."""
+    """Resumable: however a run is cut into calls of `run`, it takes the same steps.
 
-    def __init__(self, model: Model, settings: Resolved, world: kernel.World | None = None) -> None:
-        self.world = world or world_of(model)
-        learner = ALGORITHMS[settings.algorithm]
-        self.loop = kernel.LOOPS[settings.algorithm]
-        self._now = np.zeros(1, (np.record, kernel.NOW))
-        self.now = self._now[0]
-        self.now.epsilon = settings.temperature if settings.exploration == "softmax" else settings.epsilon
-        self.now.random = settings.seed * 0xD1342543DE82EF95 % 2**64  # far apart in the generator's cycle
-        self.plan = kernel.Plan(
-            max_steps=settings.max_steps,
-            scouting=settings.scouting,
-            # On a large map long legs stay in the cache. A planner only has to see each move, so it hops.
-            leg=16 if learner.plans else min(max(32, 4 * model.depth), 4096),
-            random_starts=settings.random_starts,
-            on_policy=learner.on_policy,
-            whole_episodes=learner.whole_episodes,
-            cooling=0.5 ** (1 / settings.epsilon_decay) if settings.epsilon_decay else 1.0,
-        )
-        initial = 0.0 - settings.initial_q if model.costs else float(settings.initial_q)
-        q = np.full(model.moves + 1, initial)
-        q[-1] = 0
-        first, visits = model.first_move[:-1], np.zeros(model.moves, np.int64)
-        self.agent = kernel.Agent(
-            q=q,
-            visits=visits,
-            samples=visits.copy() if learner.whole_episodes else visits,
-            stop=np.uint32(model.moves),
-            first_move=model.first_move,
-            state_of=model.state_of,
-            top=np.where(model.terminal, 0.0, initial),
-            top_move=np.where(model.terminal, np.uint32(model.moves), first),
-            ties=model.first_move[1:] - first,
-            turn=first.copy(),
-            alpha=float(settings.alpha),
-            alpha_decay=float(settings.alpha_decay),
-            gamma=float(settings.gamma),
-            trace_decay=float(settings.trace_decay),
-            planning_steps=settings.planning_steps,
-            exploration=EXPLORATIONS.index(settings.exploration),
-            now=self.now,
-            memory=_memory(model, settings, q),
-            diary=np.zeros((0, 5)),
-        )
-        self.q = q[:-1]
-        self._returns: Floats = np.zeros(0)
-        self._lengths: Indices = np.zeros(0, np.uint32)
+    An action is a move of the model, and rewards are the model's too: a cost is a negative one.
+    """
+
+    def __init__(self, eras: Sequence[Era], seed: int | None = None, watched: int | None = None) -> None:
+        """`watched` is a move of the last era, whose choices are to be counted."""
+        settings, model = eras[0].settings, eras[0].model
+        self.eras, self.algorithm, self.loop = eras, ALGORITHMS[settings.algorithm], loop.LOOPS[settings.algorithm]
+        self.seed, self._watched = settings.seed if seed is None else seed, watched
+        self.changes: list[int] = []  # the episodes after which the world changed
+        self._identities: carrying.Identities | None = None
+        self._episodes = _episode_log(0, False)
+        now = np.zeros(1, (np.record, NOW))[0]
+        now["epsilon"], now["temperature"] = settings.epsilon, settings.temperature or 0
+        now["random"] = spread = self.seed * 0xD1342543DE82EF95 % 2**64  # far apart in the generator's cycle
+        now["luck"] = spread / 2**64
+        self._enter(eras[0].agent(now, model.state_of, model.first_move, model.first_outcome))
+
+    def _enter(self, agent: Agent) -> None:
+        self.agent, self.now, self.world = agent, agent.now, self.era.world
+        self.plan = self.era.plan(self._watched_now())
+        self.now["alpha"] = self.plan.alpha
+        if self.plan.scouting:
+            self.now.to_scout = self.now.sweeps = self.now.met = self.now.turns_end = 0
+            self.now.position = -1
+            for start in self.world.starts:
+                scouting.meet(agent, start)
+
+    def _watched_now(self) -> int:
+        if self._watched is None or self.era is self.eras[-1]:
+            return int(self.agent.stop) if self._watched is None else self._watched
+        same = carrying.identities(self.era).actions == carrying.identities(self.eras[-1]).actions[self._watched]
+        return int(same.argmax() if same.any() else self.agent.stop)
+
+    @property
+    def era(self) -> Era:
+        return self.eras[len(self.changes)]
+
+    @property
+    def model(self) -> Model:
+        return self.era.model
+
+    @property
+    def q(self) -> Floats:
+        return self.agent.q[: self.model.moves]
+
+    @property
+    def visits(self) -> Counts:
+        return self.agent.visits[: self.model.moves]
 
     @property
     def episodes(self) -> int:
@@ -110,69 +112,125 @@ class Learner:
 
     @property
     def returns(self) -> Floats:
-        return self._returns[: self.episodes]
+        return self._episodes[0][: self.episodes]
 
     @property
     def lengths(self) -> Indices:
-        return self._lengths[: self.episodes]
+        return self._episodes[1][: self.episodes]
 
-    def run(self, due: NDArray[np.int64], last_step: int) -> Snapshots:
-        """Learn until the last of the `due` episodes or step `last_step`, copying Q after each of them."""
-        if due[-1] > len(self._returns):
-            room, returns, lengths = max(int(due[-1]), 2 * len(self._returns)), self.returns, self.lengths
-            self._returns, self._lengths = np.empty(room), np.empty(room, np.uint32)  # free until written
-            self._returns[: len(returns)], self._lengths[: len(lengths)] = returns, lengths
-        steps, updates = np.zeros((2, len(due)), np.int64)
-        log = kernel.Log(self._returns, self._lengths, due, np.empty((len(due), len(self.q))), steps, updates)
-        self.now["snapshots"] = 0
-        self.loop(self.world, self.agent, self.plan, log, last_step)
-        taken = self.now["snapshots"]
-        return Snapshots(due[:taken], steps[:taken], updates[:taken], log.snapshots[:taken])
+    @property
+    def successes(self) -> Flags:
+        """Whether each episode came to a goal."""
+        return self._episodes[2][: self.episodes]
+
+    @property
+    def choices(self) -> Counts:
+        """For each episode: how often the watched move was made, and how often its state was acted in."""
+        return self._episodes[3][: self.episodes]
+
+    @property
+    def unfinished_return(self) -> float:
+        """What the episode that is under way has earned so far."""
+        return float(self.now["earned"]) if self.now["steps_left"] and not self.now["scouting"] else 0.0
 
     def snapshot(self) -> Snapshots:
         """The table as it is now, even in mid-episode."""
-        counts = np.array([[self.episodes], [self.steps], [self.updates]])
-        return Snapshots(counts[0], counts[1], counts[2], self.q[None].copy())
+        return Snapshots.of(self.q, self.episodes, self.steps, self.updates)
 
-    def bookmark(self) -> Bookmark:
-        return Bookmark(self.episodes, self.steps, [array.copy() for array in self._changing()])
+    def copy(self) -> "Learner":
+        """One that goes on from this moment by itself."""
+        twin = copy.copy(self)
+        fixed = {
+            id(array): array for array in (self.agent.first_action, self.agent.state_of, self.agent.model.first_slot)
+        }
+        now = np.array([self.now], (np.record, NOW))[0]
+        twin.agent, twin.now = copy.deepcopy(self.agent, fixed | {id(self.now): now}), now
+        twin.changes, twin._episodes = list(self.changes), [array[: self.episodes].copy() for array in self._episodes]
+        return twin
 
-    def return_to(self, bookmark: Bookmark) -> None:
-        for array, saved in zip(self._changing(), bookmark.arrays, strict=True):
-            array[:] = saved
+    # Running by itself
 
-    def _changing(self) -> list[NDArray[Any]]:
-        agent = self.agent
-        arrays = [part for part in (self._now, *agent, *agent.memory) if isinstance(part, np.ndarray)]
-        return [array for array in arrays if array is not agent.first_move and array is not agent.state_of]
+    @property
+    def era_is_over(self) -> bool:
+        between_episodes = not self.now["steps_left"] and self.now["to_scout"] == self.plan.scouting
+        lasted = self.steps >= self.era.until and (between_episodes or not self.steps)
+        return self.era is not self.eras[-1] and (lasted or not len(self.world.starts))
+
+    def change_world(self) -> None:
+        known = self._identities or carrying.identities(self.era)
+        self.changes.append(self.episodes)
+        agent, self._identities = carrying.carried(self.agent, known, self.era, self.now)
+        self._enter(agent)
+
+    def run(self, due: Counts, last_step: int) -> Snapshots:
+        """Learn until the last of the `due` episodes, step `last_step` or the era's end, copying Q after each."""
+        while self.era_is_over:
+            self.change_world()
+        log = self._log(due)
+        if len(self.world.starts):
+            self.loop.run(self.world, self.agent, self.plan, log, last_step, self.era.until)
+        taken = self.now["snapshots"]
+        return Snapshots(due[:taken], log.steps_then[:taken], log.updates_then[:taken], log.snapshots[:taken])
+
+    def _log(self, due: Counts) -> Log:
+        if due[-1] > len(self._episodes[0]):
+            roomier = _episode_log(max(int(due[-1]), 2 * len(self._episodes[0])), self._watched is not None)
+            for new, old in zip(roomier, self._episodes, strict=True):
+                new[: min(self.episodes, len(old))] = old[: self.episodes]
+            self._episodes = roomier
+        self.now["snapshots"] = 0
+        returns, lengths, successes, choices = self._episodes
+        steps, updates = np.zeros((2, len(due)), np.int64)
+        return Log(returns, lengths, successes, choices, due, np.empty((len(due), self.model.moves)), steps, updates)
+
+    # One transition at a time, through the functions that the compiled loop inlines
+
+    @_wrapping
+    def act(self, state: int) -> int:
+        """The action that the agent would take, or `agent.stop` where the episode is over."""
+        return int(exploring.choose(self.agent, state))
+
+    @_wrapping
+    def step(self, action: int) -> tuple[float, int]:
+        """The reward and the next state that the world gives."""
+        outcome, reward = chance.step(self.world, self.agent, action)
+        return float(reward), int(self.world.next_state[outcome])
+
+    @_wrapping
+    def update(self, state: int, action: int, reward: float, next_state: int, next_action: int | None = None) -> None:
+        """Learn from one transition. A learner that `chooses_first` needs its next action, unless that was the end."""
+        now = self.now
+        if not now.steps_left:
+            loop.begin_episode(self.agent, self.plan)
+            now.steps_left = self.plan.max_steps
+        self.agent.visits[action] += 1
+        following = self.agent.stop if next_action is None else next_action
+        self.loop.rule(self.agent, state, action, reward - self.plan.step_charge, next_state, following)
+        now.steps, now.length, now.earned = now.steps + 1, now.length + 1, now.earned + reward
+        now.arrived |= self.model.goal[next_state]
+
+    def end_episode(self, state: int, next_action: int | None = None) -> Snapshots:
+        """At an ending, or to cut it off. An episode has to end by `max_steps`."""
+        self.loop.at_end(self.agent, state, self.agent.stop if next_action is None else next_action)
+        self.now.steps_left = 0
+        loop.close_episode(self.agent, self.plan, self._log(np.array([self.episodes + 2])))
+        return self.snapshot()
+
+    @contextmanager
+    def recording(self, most: int = 200) -> Iterator[list[Update]]:
+        """On leaving, the list holds the first updates that were made meanwhile, in order."""
+        while self.era_is_over:
+            self.change_world()
+        quiet, updates, self.now.noted = self.agent, list[Update](), 0
+        self.agent = quiet._replace(notes=np.full((most, len(NOTED)), np.nan))
+        try:
+            yield updates
+        finally:
+            rows = self.agent.notes[: self.now.noted]
+            updates += [Update(int(row[0]), *row[1:]) for row in np.where(np.isnan(rows), None, rows).tolist()]  # type: ignore[call-overload]
+            self.agent = self.agent._replace(notes=quiet.notes)
 
 
-def _memory(model: Model, settings: Resolved, q: Floats) -> kernel.Memory:
-    learner, width = (
-        ALGORITHMS[settings.algorithm],
-        int(np.diff(model.first_outcome).max(initial=1)) if ALGORITHMS[settings.algorithm].plans else 1,
-    )
-    notes = settings.max_steps * learner.whole_episodes
-    states, moves = model.states * learner.plans, model.moves * learner.plans
-
-    def indices(count: int) -> Indices:
-        return np.zeros(count, np.uint32)
-
-    return kernel.Memory(
-        halves=np.repeat(q, 2 if settings.algorithm == "double-q" else 0),
-        trace=np.zeros(model.moves * (learner.traces or learner.whole_episodes)),
-        recent=indices(notes + model.moves * learner.traces),
-        rewards=np.zeros(notes),
-        slots=width,
-        seen_count=np.zeros(moves * width, np.int64),
-        seen_state=indices(moves * width),
-        seen_reward=np.zeros(moves * width),
-        known_states=indices(states),
-        known_moves=indices(moves),
-        known_count=indices(states),
-        last_arrival=indices(states),
-        earlier_arrival=indices(moves * width),
-        queue=indices(moves + 2),
-        priority=np.zeros(moves + 2),
-        queue_place=indices(moves),
-    )
+def _episode_log(room: int, watching: bool) -> list[NDArray[Any]]:
+    """Returns, lengths, successes and choices. The memory is free until it is written."""
+    return [np.empty(room), np.empty(room, np.uint32), np.empty(room, bool), np.empty((room * watching, 2), np.int64)]

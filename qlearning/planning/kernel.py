@@ -1,20 +1,10 @@
-"""The judge's compiled loops: reading a policy from a table, and its exact worth.
-
-They stay in one file, because Numba's disk cache does not notice changes in any other.
-"""
+"""Compiled loops: reading a policy from a table, its exact value, and improving it."""
 
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from qlearning.compiling import Kernel, inlined
-
-Floats = NDArray[np.float64]
-Indices = NDArray[np.uint32]
-Flags = NDArray[np.bool_]
-index: Any = np.uint32
+from qlearning.compiling import Kernel, index, inlined
+from qlearning.problems.model import Flags, Floats, Indices
 
 TIE = 1e-11  # relative; what rounding can add up to around a loop
 
@@ -36,6 +26,7 @@ class Arrays(NamedTuple):
     goal: Flags
     starts: Indices
     may_rest: bool  # whether going on for ever at no reward is worth 0, rather than being no route
+    untangles: bool  # whether ties in a table may be broken toward a goal
 
 
 class Scratch(NamedTuple):
@@ -170,32 +161,43 @@ def classify(model: Arrays, scratch: Scratch, policy: Indices, gamma: float, val
 
 @inlined
 def eliminate(model: Arrays, band: Floats, policy: Indices, gamma: float, values: Floats) -> None:
-    """Solve v = r + γ P v for the unknown values. P is banded, and diagonally dominant, so no pivots."""
+    """Solve v = r + γ P v for the unknown values, where P is banded.
+
+    The diagonal holds each row's chance of leaving the system until that row is the pivot. So nothing is ever
+    subtracted (Grassmann, Taksar and Heyman, 1985), and even a policy that takes 10³⁰ steps to end comes out right.
+    """
     states, reach = len(policy), band.shape[1] // 2
     for state in range(states):
         for column in range(band.shape[1]):
             band[state, column] = 0.0
-        band[state, reach] = 1.0
+        leaving = 1.0
         if math.isnan(values[state]):
-            move = policy[state]
+            move, leaving = policy[state], 1 - gamma
             values[state] = model.reward[move]
             for outcome in range(model.first_outcome[move], model.first_outcome[move + 1]):
                 target = model.next_state[outcome]
-                if model.first_move[target] < model.first_move[target + 1]:  # an ending adds nothing
-                    band[state, reach + int(target) - state] -= gamma * model.chance[outcome]
+                if model.first_move[target] < model.first_move[target + 1]:
+                    band[state, reach + int(target) - state] += gamma * model.chance[outcome]
+                else:
+                    leaving += gamma * model.chance[outcome]
+        band[state, reach] = leaving
     for state in range(states):
+        upper, leaving = band[state, reach + 1 :], band[state, reach]
+        for column in range(reach):
+            band[state, reach] += upper[column]
         for below in range(1, min(reach + 1, states - state)):
             if band[state + below, reach - below]:
                 factor = band[state + below, reach - below] / band[state, reach]
-                values[state + below] -= factor * values[state]
-                upper, lower = band[state, reach + 1 :], band[state + below, reach + 1 - below :]
+                values[state + below] += factor * values[state]
+                lower, leaving_below = band[state + below, reach + 1 - below :], band[state + below, reach]
                 for column in range(reach):
-                    lower[column] -= factor * upper[column]
+                    lower[column] += factor * upper[column]
+                band[state + below, reach] = leaving_below + factor * leaving
     for state in range(states - 1, -1, -1):
         total = values[state]
         for right in range(1, min(reach + 1, states - state)):
             if band[state, reach + right]:
-                total -= band[state, reach + right] * values[state + right]
+                total += band[state, reach + right] * values[state + right]
         values[state] = total / band[state, reach]
 
 
@@ -233,7 +235,7 @@ def read_route(model: Arrays, scratch: Scratch, q: Floats, gamma: float, policy:
         length += 1
         pick(model, q, state, policy, top)
         state = state if policy[state] == model.stop else model.next_state[policy[state]]
-    if model.goal[state]:
+    if model.goal[state] or not model.untangles:
         return True
     for state in scratch.queue[:length]:
         for move in range(model.first_move[state], model.first_move[state + 1]):
@@ -264,7 +266,7 @@ def read(
         if reach > ROUTE or not plain:
             for state in range(len(policy)):
                 pick(model, q, index(state), policy, top)
-        if not plain:
+        if model.untangles and not plain:
             untangle(model, scratch, q, gamma, policy, top)
         total = 0.0
         for move in range(len(exact)):

@@ -1,5 +1,6 @@
-"""Reading policies from Q-tables, and working out exactly what they are worth and where they lead."""
+"""Reading policies from Q-tables, and working out exactly their values and where they lead."""
 
+import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ BANDED_WORK = 20_000_000  # multiplications; past this, a sparse solve is quicke
 NOTHING = np.zeros(0)
 
 
-class Readings(NamedTuple):
+class Greedy(NamedTuple):
     """A row for each Q-table that was read."""
 
     policies: Indices
@@ -26,11 +27,12 @@ class Route(NamedTuple):
     loop_from: int | None = None  # the position that the last state returns to
 
 
-def arrivals(first_outcome: Indices, next_state: Indices, states: int) -> dict[str, Any]:
-    """An index of the moves that may lead to each state."""
-    parts = (np.ones(len(next_state), bool), next_state.view(np.int32), first_outcome.view(np.int32))
-    by_state = csr_array(parts, (len(first_outcome) - 1, states)).tocsc()
-    return {"first_arrival": by_state.indptr.astype(np.uint32), "arrivals": by_state.indices.astype(np.uint32)}
+class Fate(NamedTuple):
+    """The exact chances of how an episode goes."""
+
+    goal: float  # that it comes to one
+    other_ending: float
+    endless: float
 
 
 class Policies:
@@ -47,10 +49,12 @@ class Policies:
             next_state=model.next_state,
             chance=model.chance if model.branches else NOTHING,
             reward=np.ascontiguousarray(model.mean_reward),
-            **arrivals(model.first_outcome, model.next_state, model.states),
+            first_arrival=model.arrivals[0],
+            arrivals=model.arrivals[1],
             goal=model.goal,
             starts=model.starts,
             may_rest=not model.seeks_route,
+            untangles=True,
         )
         self._band_shape = (0, 0)
         if model.branches:
@@ -58,6 +62,15 @@ class Policies:
             reach = int(np.abs(jumps[~model.terminal[model.next_state]]).max(initial=0))
             if model.states * reach**2 <= BANDED_WORK:
                 self._band_shape = (model.states, 2 * reach + 1)
+
+    def but(self, **arrays: Any) -> "Policies":
+        changed = copy.copy(self)
+        changed.arrays = self.arrays._replace(**arrays)
+        return changed
+
+    def paying(self, reward: Floats) -> "Policies":
+        """With another mean reward for each move."""
+        return self.but(reward=reward)
 
     def scratch(self, marked: Flags | None = None, allowed: Flags | None = None) -> kernel.Scratch:
         return kernel.Scratch(
@@ -67,11 +80,11 @@ class Policies:
             band=np.empty(self._band_shape),
         )
 
-    def read(self, tables: Floats, gamma: float, exact: Floats = NOTHING, reach: int = kernel.ROUTE) -> Readings:
+    def read(self, tables: Floats, gamma: float, exact: Floats = NOTHING, reach: int = kernel.ROUTE) -> Greedy:
         shape = (len(tables), self.model.states)
-        readings = Readings(np.empty(shape, np.uint32), np.empty(shape), np.empty(len(tables)))
-        kernel.read(self.arrays, self.scratch(), tables, float(gamma), reach, exact, *readings)
-        return readings
+        found = Greedy(np.empty(shape, np.uint32), np.empty(shape), np.empty(len(tables)))
+        kernel.read(self.arrays, self.scratch(), tables, float(gamma), reach, exact, *found)
+        return found
 
     def greedy(self, q: Floats, gamma: float) -> Indices:
         return self.read(np.array([q]), gamma, reach=kernel.UNTANGLED).policies[0]
@@ -91,11 +104,47 @@ class Policies:
         from_starts = self.values(policies, gamma, self.model.starts)[:, self.model.starts]
         return from_starts[:, 0] if len(self.model.starts) == 1 else from_starts.mean(axis=1)
 
+    def arrival(self, policies: Indices, gamma: float = 1.0, targets: Flags | None = None) -> Floats:
+        """Each policy's chance of coming to a goal, or to other targets, less γ for each step before the last."""
+        model = self.model
+        targets = model.goal if targets is None else targets
+        counting = self.but(reward=model.expectation(targets[model.next_state]), may_rest=True)
+        if not model.terminal[targets].all():
+            policies = np.where(targets, self.stop, policies)
+        chances = counting.values(policies, gamma, model.starts)[:, model.starts] + targets[model.starts]
+        return np.clip(chances.mean(axis=1), 0, 1)
+
+    def fate(self, policy: Indices) -> Fate:
+        """Chances within rounding of 1 are 1."""
+        model = self.model
+        goal, over = (
+            float(self.arrival(policy[None], 1.0, targets)[0]) if targets.any() else 0.0
+            for targets in (model.goal, model.goal | model.terminal)
+        )
+        goal, over = (1.0 if chance > 1 - 1e-9 else chance for chance in (goal, over))
+        return Fate(goal, over - goal if over - goal > 1e-9 * over else 0.0, 1 - over)
+
+    def moves_of(self, policy: Indices) -> Flags:
+        chosen = np.zeros(self.model.moves + 1, bool)
+        chosen[policy] = True
+        return chosen[:-1]
+
+    def leading_to(self, targets: Flags, policy: Indices) -> Flags:
+        """The states from which the policy may come to one of the targets."""
+        marked = targets.copy()
+        kernel.head_for(self.arrays, self.scratch(marked, self.moves_of(policy)), policy.copy())
+        return marked
+
+    def ties(self, q: Floats, tops: Floats, noise: float) -> Flags:
+        """The moves that are as good as their state's best, to within a share of the sums' terms."""
+        top = tops[self.model.state_of]
+        size = np.abs(np.nan_to_num(top, neginf=0)) + np.abs(self.model.mean_reward)
+        return np.isfinite(top) & (q >= top - noise * size)
+
     def _chances(self, policy: Indices, states: Indices) -> csr_array:
         """Where the policy takes each of some states."""
-        model, chosen = self.model, np.zeros(self.model.moves, bool)
-        chosen[policy[states]] = True
-        kept = model.per_outcome(chosen)
+        model = self.model
+        kept = model.per_outcome(self.moves_of(policy[states]))
         ends = (model.per_outcome(model.state_of)[kept].view(np.int32), model.next_state[kept].view(np.int32))
         return csr_array((model.chance[kept], ends), (model.states,) * 2)
 
@@ -103,7 +152,7 @@ class Policies:
         unknown = np.flatnonzero(np.isnan(values)).astype(np.uint32)
         system = eye_array(self.model.states) - gamma * self._chances(policy, unknown)
         rewards = np.zeros(self.model.states)
-        rewards[unknown] = self.model.mean_reward[policy[unknown]]
+        rewards[unknown] = self.arrays.reward[policy[unknown]]
         # Pivoting on the diagonal keeps even a value of 1e-100 accurate.
         factors = linalg.splu(system.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
         values[unknown] = factors.solve(rewards)[unknown]
@@ -121,15 +170,11 @@ class Policies:
             state = following[first_outcome[moves[state]]]
         return Route(list(seen), bool(model.goal[list(seen)].any()), seen[state])
 
-    def route(self, policy: Indices, tops: Floats) -> Route:
-        """The intended route, or with slip, the likeliest one by which the policy gets to a goal."""
+    def route(self, policy: Indices, tops: Floats | None = None) -> Route:
+        """The intended route. If that misses a goal which the policy mostly gets to, the likeliest way there."""
         model, intended = self.model, self.walk(policy)
-        if intended.reaches_goal or not model.branches:
+        if intended.reaches_goal or not (model.branches and model.goal.any()) or self.arrival(policy[None])[0] < 0.5:
             return intended
-        if intended.loop_from is None and len(intended.states) > 1:
-            last = intended.states[-2]
-            if tops[last] < model.reward[model.intended[policy[last]]]:  # it makes for the trap on purpose
-                return intended
         surprise = self._chances(policy, np.flatnonzero(policy != self.stop).astype(np.uint32))
         surprise.data = 1e-6 - np.log(np.minimum(surprise.data, 1))
         distance, before = csgraph.dijkstra(surprise, indices=model.start, return_predecessors=True)

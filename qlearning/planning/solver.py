@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
 
 from qlearning.planning import kernel
-from qlearning.planning.policies import Policies, Route, arrivals
-from qlearning.problems.model import Flags, Floats, Indices, Model
+from qlearning.planning.policies import Fate, Policies, Route
+from qlearning.problems import cycles
+from qlearning.problems.model import Flags, Floats, Indices, arrivals_of
+
+SHAVING = 1e-13  # of each reward: more than rounding can add to a cycle, and less than any verdict heeds
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +20,7 @@ class Optimum:
     policies: Policies
     gamma: float
     values: Floats
+    found: Indices  # a policy with those values, in which `stop` may stand for idling for ever
     cycle: list[int] | None = None  # states that pay without end, if there are any
 
     @cached_property
@@ -27,11 +30,28 @@ class Optimum:
 
     @cached_property
     def policy(self) -> Indices:
-        return self.policies.greedy(self.q, self.gamma)
+        """Of the best policies, one that gets to a goal wherever any of them does."""
+        policies, model, policy = self.policies, self.policies.model, self.found.copy()
+        if (resting := (policy == policies.stop) & ~model.terminal & (self.values == 0)).any():
+            idle = np.flatnonzero(model.idling & resting[model.state_of])
+            policy[model.state_of[idle]] = idle
+        arriving = policies.leading_to(model.goal, policy)
+        if arriving[~model.terminal].all() or not model.goal.any():
+            return policy
+        bolder = policy.copy()
+        _head_for(policies, arriving, self.tied, bolder)
+        if self.gamma == 1 and not model.terminal[model.goal].all():  # it might now circle through a goal for nothing
+            kept = policies.values(bolder[None], 1.0)[0]
+            return bolder if np.allclose(kept, self.values, 1e-9, 0, equal_nan=True) else policy
+        return bolder
+
+    @cached_property
+    def fate(self) -> Fate:
+        return self.policies.fate(self.policy)
 
     @cached_property
     def route(self) -> Route:
-        return self.policies.route(self.policy, self.values)
+        return self.policies.route(self.policy)
 
     @cached_property
     def best(self) -> float:
@@ -40,41 +60,60 @@ class Optimum:
     @cached_property
     def tied(self) -> Flags:
         """The moves that are as good as any."""
-        top = self.values[self.policies.model.state_of]
-        noise = 1e-8 if self.policies.model.branches else kernel.TIE
-        return np.isfinite(top) & (self.q >= top - noise * np.abs(np.nan_to_num(top, neginf=0)))
+        return self.policies.ties(self.q, self.values, 1e-9 if self.policies.model.branches else kernel.TIE)
 
 
 def optimum(policies: Policies, gamma: float) -> Optimum:
     model = policies.model
-    policy = np.full(model.states, policies.stop)
     if gamma < 1:
-        allowed = np.ones(model.moves, bool)
+        policy, allowed = np.full(model.states, policies.stop), np.ones(model.moves, bool)
         _head_for(policies, model.goal.copy(), allowed, policy)
         undecided = (policy == policies.stop) & ~model.terminal
         policy[undecided] = model.first_move[:-1][undecided]
-        return Optimum(policies, gamma, *_iterate(policies, policy, allowed, gamma))
+        return Optimum(policies, gamma, _iterate(policies, policy, allowed, gamma)[0], policy)
+    best = _undiscounted(policies, np.ones(model.states, bool))
+    # A profitable cycle that the start cannot reach leaves the start's value as it is.
+    return best if best.cycle is None or model.reachable.all() else _undiscounted(policies, model.reachable)
 
-    # Undiscounted sums exist only for policies that end, so start from one and keep to their moves.
-    # Where nothing can pay without end, states that the start cannot reach are solved too.
-    may_pay = bool(((model.mean_reward > 0) & ~model.always_to(model.terminal)).any())
-    relevant = model.reachable if may_pay else np.ones(model.states, bool)
-    ends, allowed = model.terminal | _resting_places(model), relevant[model.state_of]
-    while True:
-        policy[:] = policies.stop
-        can_end = _head_for(policies, ends.copy(), allowed, policy, first=model.goal & model.terminal)
-        risky = allowed & ~model.always_to(can_end)
-        allowed &= ~risky
-        if not (model.branches and risky.any()):
-            break
-    values, cycle = _iterate(policies, policy, allowed, gamma, may_pay)
-    if cycle is None and may_pay and (relevant & ~can_end).any():
-        # Rewards can also pile up where nothing ends. Free to stop anywhere, the agent would find them.
-        policy[:] = policies.stop
-        cycle = _iterate(policies, policy, relevant[model.state_of], gamma, may_pay)[1]
+
+def _undiscounted(policies: Policies, relevant: Flags) -> Optimum:
+    """Undiscounted sums exist only for policies that end or idle, so start from one and keep to their moves."""
+    model, policy = policies.model, np.full(policies.model.states, policies.stop)
+    allowed, sober, cycle = relevant[model.state_of], policies, None
+    if (allowed & (model.mean_reward > 0) & ~model.always_to(model.terminal)).any():
+        sober = policies.paying(model.mean_reward - SHAVING * np.abs(model.mean_reward))
+        cycle = _profitable_cycle(sober, allowed)
+    if cycle is None:
+        ends = model.terminal.copy()
+        if not model.seeks_route:
+            ends[model.state_of[model.idling]] = True
+        while True:
+            policy[:] = policies.stop
+            can_end = _head_for(policies, ends.copy(), allowed, policy, first=model.goal & model.terminal)
+            if not (model.branches and (allowed & can_end[model.state_of] & ~model.always_to(can_end)).any()):
+                break
+            allowed = cycles.safe(model, allowed & can_end[model.state_of], ends)
+        values, cycle = _iterate(sober, policy, allowed & model.always_to(can_end), 1.0)
+    if cycle is not None:
+        return Optimum(policies, 1.0, np.full(model.states, np.nan), np.full(model.states, policies.stop), cycle)
+    values = values if sober is policies else policies.values(policy[None], 1.0)[0]
     values[~can_end] = -np.inf
-    values[~relevant | (cycle is not None)] = np.nan
-    return Optimum(policies, gamma, values, cycle)
+    values[~relevant] = np.nan
+    return Optimum(policies, 1.0, values, policy)
+
+
+def _profitable_cycle(policies: Policies, allowed: Flags) -> list[int] | None:
+    """An agent that may stop anywhere finds one, and without the cost of any route to drown it in rounding.
+
+    A far larger gain nearby could drown it too, so it looks again without the largest.
+    """
+    model, reward = policies.model, policies.arrays.reward
+    allowed = cycles.recurrent(model, allowed)
+    while (largest := reward[allowed].max(initial=0)) > 0:
+        if cycle := _iterate(policies, np.full(model.states, policies.stop), allowed, 1.0)[1]:
+            return cycle
+        allowed &= reward < 1e-3 * largest
+    return None
 
 
 def _head_for(policies: Policies, ends: Flags, allowed: Flags, policy: Indices, first: Flags | None = None) -> Flags:
@@ -82,54 +121,36 @@ def _head_for(policies: Policies, ends: Flags, allowed: Flags, policy: Indices, 
     model = policies.model
     marked, usable = (ends if first is None else first).copy(), allowed & ~ends[model.state_of]
     if model.branches:  # go by intended outcomes first: a policy that arrives only by slipping takes for ever
-        straight = policies.arrays._replace(
-            **arrivals(np.arange(model.moves + 1, dtype=np.uint32), model.next_state[model.intended], model.states)
-        )
+        one_each = np.arange(model.moves + 1, dtype=np.uint32)
+        first_arrival, arrivals = arrivals_of(one_each, model.next_state[model.intended], model.states)
+        straight = policies.arrays._replace(first_arrival=first_arrival, arrivals=arrivals)
         kernel.head_for(straight, policies.scratch(marked, usable), policy)
-    for _ in range(2):
-        kernel.head_for(policies.arrays, policies.scratch(marked, usable), policy)
+    kernel.head_for(policies.arrays, policies.scratch(marked, usable), policy)
+    if (ends & ~marked).any():
         marked |= ends
+        kernel.head_for(policies.arrays, policies.scratch(marked, usable), policy)
     return marked
 
 
-def _iterate(
-    policies: Policies, policy: Indices, allowed: Flags, gamma: float, may_pay: bool = False
-) -> tuple[Floats, list[int] | None]:
+def _iterate(policies: Policies, policy: Indices, allowed: Flags, gamma: float) -> tuple[Floats, list[int] | None]:
     """Improve a policy until it is the best. One that stops ending has found a profitable cycle."""
-    scratch = policies.scratch(allowed=allowed)
-    noise = 1e-10 if policies.model.branches else 1e-13
-    values = policies.values(policy[None], gamma)[0]
-    while kernel.improve(policies.arrays, scratch, policy, float(gamma), values.copy(), noise):
-        improved = policies.values(policy[None], gamma)[0]
-        if may_pay and np.isneginf(improved).any():
-            return values, _cycle(policies, policy, np.isneginf(improved))
-        if np.isneginf(improved).any() or not (improved > values).any():  # only rounding was left to gain
+    scratch, noise = policies.scratch(allowed=allowed), 1e-10 if policies.model.branches else 1e-13
+    values, trial = policies.values(policy[None], gamma)[0], policy.copy()
+    while kernel.improve(policies.arrays, scratch, trial, float(gamma), values.copy(), noise):
+        improved = policies.values(trial[None], gamma)[0]
+        if (endless := np.isneginf(improved)).any():
+            return values, _cycle(policies, trial, endless)
+        if not (improved > values).any():  # only rounding was left to gain
             break
-        values = improved
+        values, policy[:] = improved, trial
     return values, None
 
 
-def _cycle(policies: Policies, policy: Indices, endless: Flags) -> list[int]:
-    """A loop among the states from which the policy never ends."""
-    leaves = ~endless
-    chosen = np.zeros(policies.model.moves + 1, bool)
-    chosen[policy] = True
-    kernel.head_for(policies.arrays, policies.scratch(leaves, chosen[:-1]), policy.copy())
-    walk = policies.walk(policy, int(leaves.argmin()))
+def _cycle(policies: Policies, policy: Indices, endless: Flags) -> list[int] | None:
+    """A loop among the states that the policy never leaves, unless it earns nothing there."""
+    model = policies.model
+    repeated = cycles.recurrent(model, policies.moves_of(policy) & endless[model.state_of])
+    if not (paying := model.state_of[repeated & (model.mean_reward > 0)]).size:
+        return None
+    walk = policies.walk(policy, int(paying[0]))
     return walk.states[walk.loop_from :]
-
-
-def _resting_places(model: Model) -> Flags:
-    """States where the agent can go on for ever at no reward. With rewards, that is worth 0."""
-    resting, idle = np.zeros(model.states, bool), (model.mean_reward == 0) & (not model.seeks_route)
-    sources, targets = model.per_outcome(model.state_of).view(np.int32), model.next_state.view(np.int32)
-    while idle.any():
-        kept = model.per_outcome(idle)
-        edges = csr_array((np.ones(kept.sum()), (sources[kept], targets[kept])), (model.states,) * 2)
-        part = csgraph.connected_components(edges, connection="strong")[1]
-        stays = model.per_move(np.logical_and, part[sources] == part[targets])
-        if stays[idle].all():
-            break
-        idle &= stays
-    resting[model.state_of[idle]] = True
-    return resting

@@ -3,7 +3,8 @@
 from typing import Any
 
 from qlearning.experiment.comparison_setup import ComparisonSetup
-from qlearning.experiment.spec import Experiment
+from qlearning.experiment.spec import Earlier, Experiment
+from qlearning.learning.settings import Settings
 from qlearning.presets.preset import BERKELEY, BOOK, CONTROL, FIRST_STEPS, MODELS, PLANNING, Preset
 from qlearning.problems import Maze
 
@@ -21,11 +22,23 @@ def _grid(text: str, numbered: str, **rules: Any) -> Experiment:
     return _maze("/".join(rows), cell_rewards=numbers, bumps=True, gamma=0.9, **rules)
 
 
+def _changing(before: str, after: str, until: int, **settings: Any) -> Experiment:
+    """The book's maze with a wall across it, which changes."""
+    worlds = (
+        _maze(f"........G/........./........./{wall}/........./...S.....", bumps=True, gamma=0.95)
+        for wall in (before, after)
+    )
+    first, last = (world.problem for world in worlds)
+    chosen = Settings(algorithm="dyna-q-plus", alpha=1, epsilon=0.1, max_steps=10_000, **settings)
+    return Experiment(last, chosen, (Earlier(first, until),))
+
+
 def _lake(rows: str) -> Experiment:
     return _maze(rows, trap_reward=0, slip=2 / 3, bumps=True, gamma=0.99)
 
 
 _EVERY_STEP_COSTS_ONE: dict[str, Any] = {"step_reward": -1, "goal_reward": -1, "bumps": True, "gamma": 1}
+_DYNA_PAIR = ComparisonSetup(algorithms=("dyna-q", "dyna-q-plus"), runs=30, measure="total")
 _CHASM = "#" + " -100" * 5 + " #"
 _ONE_STEP_LEARNERS = ("q-learning", "expected-sarsa", "double-q")
 
@@ -66,6 +79,24 @@ MAZES = {
         f"{BOOK}, Figure 8.2",
         ComparisonSetup(algorithms=("dyna-q",), sweep={"planning_steps": (0, 5, 50)}, runs=30, measure="steps"),
         {"alpha": 0.1, "epsilon": 0.1, "episodes": 50, "max_steps": 10_000},
+    ),
+    "blocking-maze": Preset(
+        "Blocking maze",
+        MODELS,
+        _changing("########.", ".########", 1000, steps=3000, planning_steps=10, kappa=1e-4),
+        "After 1,000 steps the gap in the wall moves from the right to the left. The agent's model is then wrong, "
+        "and Dyna-Q+ finds that out sooner than Dyna-Q.",
+        f"{BOOK}, Figure 8.4",
+        _DYNA_PAIR,
+    ),
+    "shortcut-maze": Preset(
+        "Shortcut maze",
+        MODELS,
+        _changing(".########", ".#######.", 3000, steps=6000, planning_steps=50, kappa=1e-3),
+        "After 3,000 steps a shorter way opens on the right. Dyna-Q seldom notices, as its old route still works. "
+        "Dyna-Q+ goes back to look.",
+        f"{BOOK}, Figure 8.5",
+        _DYNA_PAIR,
     ),
     "four-by-three": Preset(
         "Four by three",

@@ -11,9 +11,22 @@ from pydantic import Field, field_validator, model_validator
 
 from qlearning.problems import limits, words
 from qlearning.problems.cells import CELLS as CELL_KINDS
-from qlearning.problems.cells import CLIFF, DIRECTIONS, EXIT, FLOOR, GOAL, MUD, START, STAY, WALL, Direction, Numbered  # noqa: F401
+from qlearning.problems.cells import (  # noqa: F401
+    CLIFF,
+    DIRECTIONS,
+    EXIT,
+    FLOOR,
+    GOAL,
+    MUD,
+    START,
+    STAY,
+    TRAP,
+    WALL,
+    Direction,
+    Numbered,
+)
 from qlearning.problems.errors import InputError, quoted
-from qlearning.problems.model import Model, round_up
+from qlearning.problems.model import Counts, Model, round_up
 from qlearning.problems.problem import REWARD_GAMMA, Amount, Problem
 
 if TYPE_CHECKING:
@@ -175,11 +188,23 @@ class Maze(Problem):
     def key(self, state: int) -> str:
         return "{},{}".format(*self.name(state))
 
+    def _identities(self) -> Counts:
+        rows, columns = np.divmod(self.model.place.astype(np.int64), self.shape[1])
+        return rows * limits.MAZE_SIDE + columns
+
     def state_named(self, name: object) -> int | None:
         return super().state_named(",".join(str(name).strip("()[] ").replace(",", " ").split()))
 
     def describe(self, states: Sequence[int]) -> str:
         return words.count(len(states) - 1, "move")
+
+    def ending(self, state: int) -> str:
+        return f"the {'trap' if self.grid[self.name(state)] == TRAP else 'cell'} at {self.name(state)}"
+
+    @property
+    def ending_reward(self) -> str | None:
+        only_traps = all(cell[3] == "pay" for cell in self.cell_rewards) and not self.teleports
+        return CELL_KINDS["T"].reward if only_traps and self.numbers == "reward" else None
 
     def sketch(self, moves: Iterable[int]) -> str:
         if max(self.shape) > 100:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, SkipValidation, model_validator
 
-from qlearning.problems import limits, words
+from qlearning.problems import limits, taxi, words
 from qlearning.problems.errors import InputError, quoted
 from qlearning.problems.model import Flags, Floats, Indices, Model, offsets
 from qlearning.problems.problem import Problem, check_known, check_names
@@ -99,6 +99,23 @@ class MDP(Problem):
 
     def name(self, state: int) -> Label:
         return self.states[self.model.place[state]]
+
+    def label(self, state: int) -> str:
+        name = self.name(state)
+        return f"{name}: {taxi.describe(int(name))}" if self._is_taxi else str(name)
+
+    @property
+    def headings(self) -> Sequence[str]:
+        return taxi.ACTIONS if self._is_taxi else self.actions
+
+    def move_name(self, move: int) -> str:
+        return self.headings[self.model.action[move]]
+
+    @cached_property
+    def _is_taxi(self) -> bool:
+        """Edits may have made something else of it."""
+        numbers = [str(number) for number in range(taxi.STATES)]
+        return self.world == "taxi" and list(self.number) == numbers and self.actions == numbers[: len(taxi.ACTIONS)]
 
     @cached_property
     def _columns(self) -> Columns:

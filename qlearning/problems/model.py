@@ -1,6 +1,6 @@
 """The one model that the learner, the solver and the results share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,8 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.uint32]
 Counts = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+
+FAINT = 1e-6  # a goal that is discounted to less than this share of its reward may be lost in rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +107,43 @@ class Model:
 
     @cached_property
     def mean_reward(self) -> Floats:
-        return self.expectation(self.reward)
+        mean = self.expectation(self.reward)
+        if self.branches:  # a fair bet pays 0, whatever rounding makes of it
+            mean[np.abs(mean) < 1e-14 * self.expectation(np.abs(self.reward))] = 0
+        return mean
+
+    @cached_property
+    def mixed_signs(self) -> bool:
+        return bool((self.reward > 0).any() and (self.reward < 0).any())
+
+    @cached_property
+    def most_actions(self) -> int:
+        return int(np.diff(self.first_move).max())
+
+    @cached_property
+    def idling(self) -> Flags:
+        """The moves with which the agent can go on for ever at no reward."""
+        from qlearning.problems.cycles import recurrent  # it needs the compiler, which drawing an editor does not
+
+        return recurrent(self, self.mean_reward == 0)
+
+    @cached_property
+    def arrivals(self) -> tuple[Indices, Indices]:
+        return arrivals_of(self.first_outcome, self.next_state, self.states)
+
+    @cached_property
+    def thresholds(self) -> Floats:
+        """Per outcome, and one to spare: the chance of it or an earlier one. Empty unless it branches."""
+        found, counts = np.ones((len(self.chance) + 1) * self.branches), np.diff(self.first_outcome)
+        for count in np.flatnonzero(np.bincount(counts)) if self.branches else ():
+            outcomes = self.intended[counts == count, None] + np.arange(count)
+            sums = np.cumsum(self.chance[outcomes], axis=1)
+            found[outcomes] = sums / sums[:, -1:]
+        return found
+
+    def charged(self, charge: float) -> "Model":
+        """With every reward lower by this much."""
+        return replace(self, reward=self.reward - charge) if charge else self
 
     @cached_property
     def usual_reward(self) -> float:
@@ -116,7 +154,9 @@ class Model:
     @cached_property
     def hops(self) -> Floats:
         """The fewest moves from a start to each state; infinite where there is no way."""
-        return hops_from(self.starts, self.per_outcome(self.state_of), self.next_state, self.states)
+        from qlearning.problems.cycles import hops_from_starts
+
+        return hops_from_starts(self)
 
     @cached_property
     def reachable(self) -> Flags:
@@ -160,6 +200,15 @@ def offsets(counts: NDArray[Any]) -> Indices:
 def one_outcome_each(moves: int) -> dict[str, Any]:
     """The fields of a model that leaves nothing to chance."""
     return {"first_outcome": np.arange(moves + 1, dtype=np.uint32), "chance": np.broadcast_to(1.0, moves)}
+
+
+def arrivals_of(first_outcome: Indices, next_state: Indices, states: int) -> tuple[Indices, Indices]:
+    """The moves that may lead to each state: where each state's begin, and all of them."""
+    from scipy.sparse import csr_array
+
+    parts = (np.ones(len(next_state), bool), next_state.view(np.int32), first_outcome.view(np.int32))
+    by_state = csr_array(parts, (len(first_outcome) - 1, states)).tocsc()
+    return by_state.indptr.astype(np.uint32), by_state.indices.astype(np.uint32)
 
 
 def hops_from(origins: Indices, sources: Indices, targets: Indices, states: int) -> Floats:

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from qlearning.problems import limits, words
 from qlearning.problems.errors import InputError, quoted
-from qlearning.problems.model import Floats, Model
+from qlearning.problems.model import Counts, Floats, Model
 from qlearning.problems.record import Record
 
 if TYPE_CHECKING:
@@ -78,6 +78,18 @@ class Problem(Record):
         """A state's name as text."""
         return str(self.name(state))
 
+    def label(self, state: int) -> str:
+        """A state as it heads a row."""
+        return str(self.name(state))
+
+    def identities(self) -> Counts:
+        """A number for each state that stays the same when the problem is edited."""
+        model = self.model
+        return 2 * self._identities() + (np.arange(model.states) >= self._listed)
+
+    def _identities(self) -> Counts:
+        return np.array([hash(self.key(state)) for state in range(self.model.states)], np.int64)
+
     def state_named(self, name: object) -> int | None:
         return self._states_by_key.get(str(name).strip())
 
@@ -88,6 +100,15 @@ class Problem(Record):
     def describe(self, states: Sequence[int]) -> str:
         """A route in a few words."""
         return words.route([self.name(state) for state in states])
+
+    def ending(self, state: int) -> str:
+        """An ending that is not a goal, in words."""
+        return f"the dead end {self.name(state)}"
+
+    @property
+    def ending_reward(self) -> str | None:
+        """The one field that says what all such endings pay, if there is one."""
+        return None
 
     def sketch(self, moves: Iterable[int]) -> str:
         """The problem drawn as text with some moves marked, if it can be."""

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from qlearning import Graph, InputError, Maze, load, train
 from qlearning.experiment.result import Result
-from qlearning.experiment.run import Run
 from qlearning.experiment.spec import Experiment
-from qlearning.learning.settings import ALGORITHMS
+from qlearning.experiment.trainer import Trainer
+from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.presets import PRESETS
 from qlearning.problems import editing
 from tests import oracles
@@ -82,7 +82,7 @@ def test_the_curves_end_on_a_plateau():
 @pytest.mark.parametrize("name", ["trap-maze", "four-by-three"])
 def test_a_run_does_not_depend_on_how_it_is_cut_up(name, algorithm):
     experiment = PRESETS[name].experiment.but(algorithm=algorithm, seed=3, episodes=None if name == "trap-maze" else 60)
-    whole, pieces = Run(experiment).finish(), Run(experiment)
+    whole, pieces = Trainer(experiment).finish(), Trainer(experiment)
     while not pieces.finished:
         pieces.advance(37)
         Result(pieces)
@@ -135,7 +135,7 @@ def test_a_bad_setting_is_named(bad):
 DIGEST = """
 import hashlib, qlearning
 from qlearning.experiment.spec import Experiment
-from qlearning.learning.settings import ALGORITHMS
+from qlearning.learning.algorithms import ALGORITHMS
 names = ("trap-maze", "four-by-three", "six-rooms")
 runs = [qlearning.train(name, algorithm=a, episodes=12) for a in ALGORITHMS for name in names]
 digest = hashlib.sha256(b"".join(run.q.tobytes() + run.policy.tobytes() for run in runs)).hexdigest()
@@ -156,11 +156,11 @@ def test_plain_python_gives_the_compiled_codes_bits():
 def test_a_second_process_finds_the_kernels_on_disk():
     code = """
 import qlearning
-from qlearning.planning import kernel as judging
-from qlearning.learning.kernel import LOOPS
+from qlearning.planning import kernel as planning
+from qlearning.learning.loop import LOOPS
 for name in ("seven-nodes", "frozen-lake-4x4", "cliff-walking"):
     qlearning.train(name, episodes=5)
-kernels = [LOOPS["q-learning"], judging.read, judging.evaluate, judging.improve, judging.head_for]
+kernels = [LOOPS["q-learning"].run, planning.read, planning.evaluate, planning.improve, planning.head_for]
 print([(len(k.compiled.stats.cache_hits), len(k.compiled.stats.cache_misses)) for k in kernels])
 """
     run_python(code)
@@ -170,11 +170,11 @@ print([(len(k.compiled.stats.cache_hits), len(k.compiled.stats.cache_misses)) fo
 @pytest.mark.parametrize("seed", range(4))
 def test_values_cross_a_wide_and_very_slippery_maze_before_alpha_falls(seed):
     maze = editing.obstacles(editing.resized(Maze("SG", numbers="reward", slip=2 / 3, gamma=0.99), 30, 30), 3)
-    run = Run(Experiment(maze).but(seed=seed), film=False)
+    run = Trainer(Experiment(maze).but(seed=seed), film=False)
     run.advance(120_000_000)
     assert (run.finished, Result(run).verdict) == (True, "optimal")
 
 
 def test_the_automatic_cap_allows_a_long_cheap_route_past_dear_shortcuts():
     chain = [(n, n + 1, 1) for n in range(12_000)] + [(0, n, 10**6) for n in range(2, 12_001)]
-    assert Run(Experiment(Graph(chain))).settings.max_steps > 12_000
+    assert Trainer(Experiment(Graph(chain))).settings.max_steps > 12_000

@@ -77,13 +77,13 @@ def test_a_route_into_a_dead_end_has_no_cost():
 @pytest.mark.parametrize(
     ("source", "settings", "headline"),
     [
-        ("seven-nodes", {}, "Optimal · A → B → C → F → E → G · cost 16 · found in episode "),
-        ("trap-maze", {}, "Optimal · 9 moves · worth 0.430467"),
-        ("seven-nodes", {"alpha": 0, "episodes": 1}, "Not optimal yet: 17, the best is 16"),
-        ("four-by-three", {}, "Optimal to within 1%"),
+        ("seven-nodes", {}, "Optimal · A → B → C → F → E → G · cost 16 · within "),
+        ("trap-maze", {}, "Optimal · 9 moves · value 0.43"),
+        ("seven-nodes", {"alpha": 0, "episodes": 1}, "Not optimal: 17, the best is 16"),
+        ("four-by-three", {}, "Optimal · reaches the goal 9"),
         ("S#G", {}, "No route"),
         ("S.G", {"step_reward": 1, "gamma": 1}, "No best route: a cycle pays without end"),
-        ("S.G", {"step_reward": 1}, "The best policy never reaches the goal · worth 10"),
+        ("S.G", {"step_reward": 1}, "The best policy never reaches the goal · value 10"),
     ],
 )
 def test_the_headline(source, settings, headline):

@@ -1,0 +1,52 @@
+"""Random numbers, and the outcomes that they decide."""
+
+import math
+
+import numpy as np
+
+from qlearning.compiling import index, inlined
+from qlearning.learning.agent import Agent, World
+
+
+@inlined
+def uniform(agent: Agent) -> float:
+    """SplitMix64 (Steele, Lea and Flood, 2014). Being our own, it replays alike in every release."""
+    agent.now.random += np.uint64(0x9E3779B97F4A7C15)
+    bits = agent.now.random
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) * 2.0**-53
+
+
+@inlined
+def below(agent: Agent, count: int) -> int:
+    return index(uniform(agent) * count)
+
+
+@inlined
+def normal(agent: Agent) -> float:
+    """By Box and Muller's method."""
+    return math.sqrt(-2 * math.log(1 - uniform(agent))) * math.cos(2 * math.pi * uniform(agent))
+
+
+@inlined
+def outcome_of(world: World, action: int, luck: float) -> int:
+    """The first of an action's outcomes whose cumulative chance is above `luck`."""
+    low = world.first_outcome[action]
+    second = luck >= world.threshold[low]  # up to three are told apart without a branch
+    low = index(low + int(second) + int(second & (luck >= world.threshold[index(low + 1)])))
+    if luck >= world.threshold[low]:
+        high = index(world.first_outcome[action + 1] - 1)
+        while low < high:
+            middle = index((low + high) // 2)
+            low, high = (index(middle + 1), high) if luck >= world.threshold[middle] else (low, middle)
+    return low
+
+
+@inlined
+def step(world: World, agent: Agent, action: int) -> tuple[int, float]:
+    """The outcome and the reward that an action has this time."""
+    outcome = outcome_of(world, action, uniform(agent)) if world.branches else index(action)
+    if len(world.reward_sd):
+        return outcome, world.reward[outcome] + world.reward_sd[outcome] * normal(agent)
+    return outcome, world.reward[outcome]
