@@ -9,7 +9,7 @@ from statistics import median
 import numpy as np
 
 from benchmarks.common import heading, query, rooms, row, scattered
-from qlearning import Graph, load
+from qlearning import load
 from qlearning.files.exports import problem_text
 from tests.browser.driving import LAPTOP, Server, Visitor, chromium, streamlit_run
 
@@ -57,14 +57,6 @@ def laps(visitor, prepare, act, count=15):
     ]
 
 
-def entries(visitor):
-    visitor.page.evaluate("window.lapFrom = 'keydown'")
-    press = visitor.page.keyboard.press
-    return laps(
-        visitor, lambda number: visitor.edit_cell(0, 2, str(99 if number % 2 else -9)), lambda _: press("Enter")
-    )
-
-
 def edits(new, ours, bare):
     heading("edit", "verdict and route (ms)", "curves too", "÷ bare page's chart")
     visitor = new().open(bare.url)
@@ -87,20 +79,9 @@ def edits(new, ours, bare):
             route = visitor.route()
             visitor.stroke(divmod(route[len(route) // 2 + (number - 7) * len(route) // 30], width))
 
-        visitor.click("Mud" if maze.numbers == "cost" else "Goal", exact=True)
+        visitor.brush("Mud" if maze.numbers == "cost" else "Goal")
         seen, drawn = laps(visitor, prepare, paint)
         row(name, seen, drawn, seen / chart)
-        visitor.page.close()
-    visitor = new().open(f"{bare.url}?matrix=1")
-    text, chart = entries(visitor)
-    row("bare page with a table editor", text, chart, "")
-    visitor.page.close()
-    rng = np.random.default_rng(2)
-    for nodes in (7, 40):
-        edges = [(a, b, int(rng.integers(2, 9))) for a in range(nodes) for b in range(a + 1, min(a + 4, nodes))]
-        visitor = new().open(f"{ours.url}/graph{query(Graph(edges, nodes=range(nodes)))}")
-        seen, drawn = entries(visitor)
-        row(f"{nodes} nodes", seen, drawn, seen / chart)
         visitor.page.close()
 
 
@@ -146,12 +127,12 @@ def frame_rates(new, ours, path):
 
     heading("512×512 board", "frames a second")
     for name, tool, act in [
-        ("walk", "Pan", lambda: visitor.page.wait_for_timeout(3000)),
-        ("zoom", "Pan", zoom),
-        ("pan", "Pan", circle),
+        ("walk", "Look", lambda: visitor.page.wait_for_timeout(3000)),
+        ("zoom", "Look", zoom),
+        ("pan", "Look", circle),
         ("paint", "Wall", circle),
     ]:
-        visitor.click(tool, exact=True)
+        visitor.brush(tool)
         visitor.page.evaluate(FRAME_RATE)
         act()
         row(name, float(visitor.page.evaluate("1000 * window.frames_ / (performance.now() - window.began)")))

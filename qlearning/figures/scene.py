@@ -27,6 +27,7 @@ class Line(NamedTuple):
     label: str = ""
     colour: str = "route"
     dash: str = "solid"
+    actions: Sequence[int] = ()  # the model.action of each step, where the states leave it open
     cycle: int = 0  # how many of its last moves repeat for ever
 
 
@@ -45,6 +46,15 @@ def stage(
 def walked(route: "Route") -> list[int]:
     """A route's states, closing its loop if it has one."""
     return route.states + ([] if route.loop_from is None else [route.states[route.loop_from]])
+
+
+def line_of(
+    problem: Problem, route: "Route", policy: Indices, label: str, colour: str = "route", dash: str = "solid"
+) -> Line:
+    """A policy's route. One that finds no goal and comes back on itself shows its cycle."""
+    states = walked(route)
+    cycle = 0 if route.loop_from is None or route.reaches_goal else len(route.states) - route.loop_from
+    return Line(states, label, colour, dash, problem.model.action[policy[states[:-1]]].tolist(), cycle)
 
 
 def view(
@@ -87,11 +97,9 @@ def learned(result: "Result", tops: Floats) -> Flags:
 
 def of_result(result: "Result", timeline: bool = False) -> Scene:
     problem, best = result.problem, result.judge.truth
-    route = result.route
-    cycle = 0 if route.loop_from is None or route.reaches_goal else len(route.states) - route.loop_from
-    lines = [] if result.verdict == "no-route" else [Line(walked(route), "Learned route", cycle=cycle)]
+    lines = [] if result.verdict == "no-route" else [line_of(problem, result.route, result.policy, "Learned route")]
     if result.verdict == "suboptimal":
-        lines.append(Line(walked(best.route), "Best route", "best", "dash"))
+        lines.append(line_of(problem, best.route, best.policy, "Best route", "best", "dash"))
     marks = [state for finding in result.findings for state in finding.states]
     known = learned(result, result.tops)
     scale = Scale(result.tops[known])

@@ -7,6 +7,7 @@ from html import escape
 import numpy as np
 
 from qlearning.figures.layout import WHOLE_GRAPH
+from qlearning.figures.names import told_apart
 from qlearning.problems import Problem, words
 from qlearning.problems.model import Flags, Floats, Indices
 
@@ -42,6 +43,8 @@ def q_table(
 
     states, actions = HEADINGS.get(problem.kind, (problem.noun.title(), "action"))
 
+    short = told_apart(problem.headings, 12) if _is_wide(problem) else {}
+
     @cache
     def digits(state: int) -> int:
         """Three, or as many as tell a state's entries apart."""
@@ -62,7 +65,7 @@ def q_table(
         return f'<tr data-place="{model.place[state]}">{heading(problem.name(state), "row")}{cells}</tr>'
 
     def heading(name: object, scope: str) -> str:
-        return f'<th scope="{scope}">{escape(str(name))}</th>'
+        return f'<th scope="{scope}" title="{escape(str(name))}">{escape(short.get(str(name), str(name)))}</th>'
 
     def window(rows: np.ndarray, centre: int) -> list[int]:
         first = (

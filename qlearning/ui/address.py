@@ -81,7 +81,9 @@ def _begin(visitor: Session, found: dict[str, Any]) -> bool:
 
 
 def _exchange(key: str, data: dict[str, Any]) -> None:
-    components.mount("tab", key, data | {"speaks": key == EARLY}, said=_tab().hear)
+    """It has no edits of its own, but sends those that are left over from another page."""
+    relays = (lambda edit: None) if key == EARLY and _tab().begun else None
+    components.mount("tab", key, data | {"speaks": key == EARLY}, relays, said=_tab().hear)
 
 
 def _save(key: str) -> None:

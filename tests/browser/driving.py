@@ -130,7 +130,7 @@ class Visitor:
             self.page.wait_for_timeout(80)
             self.wire.wait_until(lambda: not self.wire.waiting)
             expect(self.page.locator('[data-test-script-state="notRunning"]')).to_have_count(1)
-            expect(self.page.locator('canvas[data-settled="false"]')).to_have_count(0)
+            expect(self.page.locator('canvas[data-settled="false"], [data-edits-waiting]')).to_have_count(0)
 
     def click(self, name, exact=False):
         self.page.get_by_role("button", name=name, exact=exact).filter(visible=True).last.click()

@@ -64,7 +64,7 @@ class Edits {
   /** Only this page takes edits, so a link to another waits until they have arrived. */
   holdLink(event) {
     const link = event.target.closest("a[href]");
-    if (!this.pending.length || link?.origin !== location.origin || event.ctrlKey || event.metaKey) return;
+    if (!this.pending?.length || link?.origin !== location.origin || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();
     outbox.leaving = link;

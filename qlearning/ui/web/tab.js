@@ -85,5 +85,5 @@ async function exchange(data) {
 
 export default function ({ data, setTriggerValue }) {
   if (data.speaks) tab.say = (message) => setTriggerValue("said", { ...message, at: performance.now() });
-  tab.turn = tab.turn.then(() => exchange(data));
+  tab.turn = tab.turn.then(() => exchange(data)).then(() => data.receipt && (tab.edits ??= new Edits()).acknowledge(data, setTriggerValue));
 }
