@@ -4,6 +4,7 @@ import argparse
 import shlex
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from qlearning.files import reading
@@ -25,14 +26,18 @@ def add_command(commands: Any, name: str, run: Callable[..., None], learns: bool
     sub.set_defaults(command=run)
     sub.add_argument("source", metavar="SOURCE", help=f"a file, - for standard input, a link, or {', '.join(PRESETS)}")
     sub.add_argument("--json", dest="as_json", action="store_true", help="print one JSON object")
+    add_flags(sub, learns)
+    return sub
+
+
+def add_flags(parser: argparse.ArgumentParser, learns: bool) -> None:
     declared = set(NOT_FLAGS)
     for title, records in (PROBLEM_GROUPS | ({"learning": [Settings]} if learns else {})).items():
-        group = sub.add_argument_group(title)
+        group = parser.add_argument_group(title)
         for record, name in ((each, name) for each in records for name in each.model_fields):
             if name not in declared:
                 declared.add(name)
                 group.add_argument(flag(name), help=record.model_fields[name].description, **_value(record, name))
-    return sub
 
 
 def flag(name: str) -> str:
@@ -49,9 +54,17 @@ def _value(record: type[Record], name: str) -> dict[str, Any]:
 
 
 def opened(source: str, options: dict[str, Any]) -> Document:
-    """Read a source. If it leaves questions open, refuse with all of them at once."""
+    """Read a source, and say what was skipped."""
     data = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if source == "-" else source
-    outcome, questions = reading.likeliest(lambda answers: read_source(data, **options | answers), {})
+    read = answered(lambda answers: read_source(data, **options | answers))
+    for remark in read.remarks:
+        print(f"qlearning: {remark}", file=sys.stderr)
+    return read.document
+
+
+def answered(attempt: Callable[[dict[str, str]], reading.Read]) -> reading.Read:
+    """What `attempt` gives. If it leaves questions open, refuse with all of them at once."""
+    outcome, questions = reading.likeliest(attempt, {})
     if questions:
         asked = [
             f"{question.question} Say which with {flag(question.option)} {'|'.join(question.choices)}."
@@ -62,6 +75,13 @@ def opened(source: str, options: dict[str, Any]) -> Document:
         raise InputError("\n".join([*asked, f"Most likely: {likely}", *mistake]))
     if isinstance(outcome, InputError):
         raise outcome
-    for remark in outcome.remarks:
-        print(f"qlearning: {remark}", file=sys.stderr)
-    return outcome.document
+    return outcome
+
+
+def save(path: Path, content: bytes) -> None:
+    """Write the file that a flag names."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None

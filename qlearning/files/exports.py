@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import pprint
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
@@ -115,6 +116,9 @@ def _constructor(problem: Problem) -> str:
 def script(experiment: Experiment) -> str:
     """A Python program that gives the same Q-table."""
     settings = _keywords({"seed": 0} | experiment.settings.given())
+    if experiment.earlier:
+        worlds = "".join(f"({_constructor(problem)}, {until}),\n" for problem, until in experiment.earlier)
+        settings.append(f"earlier=[\n{textwrap.indent(worlds, '    ')}]")
     return (
         "import sys\n\nimport qlearning\n\n"
         f"problem = {_constructor(experiment.problem)}\n"

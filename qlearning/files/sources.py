@@ -32,7 +32,7 @@ def read_source(source: Any, **options: Any) -> reading.Reading:
         source = PRESETS[source].experiment
     read = reading.read(content_of(source), how)
     experiment = read.document.experiment
-    for name in options.keys() - type(experiment.problem).model_fields.keys() - Settings.model_fields.keys():
+    for name in options.keys() - type(experiment.problem).model_fields.keys() - {*Settings.model_fields, "earlier"}:
         raise InputError(f"This {experiment.problem.kind} has no setting called {quoted(name)}.")
     experiment = experiment.but(**options)
     check_time_limit(source, experiment.problem)

@@ -151,8 +151,10 @@ def test_the_script_rebuilds_the_problem(problem):
     assert scope["problem"] == problem
 
 
-def test_the_script_and_the_link_reproduce_the_run():
-    result = train("four-by-three", algorithm="double-q", seed=5)
+@pytest.mark.parametrize("name", ["four-by-three", "maximization-bias", "blocking-maze"])
+def test_the_script_and_the_link_reproduce_the_run(name):
+    result = train(name, algorithm="double-q", seed=5)
+    assert result.experiment.earlier == PRESETS[name].experiment.earlier
     exec(exports.script(result.experiment), scope := {})
     assert scope["result"].q.tobytes() == train(link(result)).q.tobytes() == result.q.tobytes()
 

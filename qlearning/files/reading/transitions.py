@@ -23,14 +23,14 @@ WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
 ONLY_ACTION = "go"
 
 
-def _spelled_out(header: list[str]) -> list[str]:
+def spelled_out(header: list[str]) -> list[str]:
     """With the letters of the textbooks, such as s, a and R(s, a), as words."""
     return [LETTERS.get(folded(heading).partition("(")[0].strip(), heading) for heading in header]
 
 
 def _names_outcomes(header: list[str]) -> bool:
     """A table with chances but no actions is one too, unless the chances are all that it has for weights."""
-    header = _spelled_out(header[:50])
+    header = spelled_out(header[:50])
     if None in (column(header, "state", "from"), column(header, "to")):
         return False
     return column(header, "action") is not None or None not in (column(header, "probability"), _meant(header))
@@ -70,7 +70,7 @@ def _is_in_our_order(given: Given) -> bool:
 
 
 def _mdp(given: Given, written: list[str], rows: list[Row]) -> MDP:
-    header = _spelled_out(written)
+    header = spelled_out(written)
     state, action = column(header, "state", "from"), column(header, "action")
     after, chance, spread, done = (column(header, role) for role in ("to", "probability", "reward_sd", "done"))
     assert state is not None and after is not None
@@ -101,10 +101,10 @@ def _mdp(given: Given, written: list[str], rows: list[Row]) -> MDP:
     for at in (state, action, after):
         if at is not None and (number := next((n for n, row in rows if not row[at]), None)):
             raise InputError(f"{given.cell(number, at)} has no name.")
-    states = _labels(given, chain(cells(state), cells(after)))
+    states = labels(given, chain(cells(state), cells(after)))
     columns = [
         map(states.__getitem__, cells(state)),
-        repeat(ONLY_ACTION) if action is None else map(_labels(given, cells(action)).__getitem__, cells(action)),
+        repeat(ONLY_ACTION) if action is None else map(labels(given, cells(action)).__getitem__, cells(action)),
         map(states.__getitem__, cells(after)),
         numbers(chance, 1.0),
         repeat(1.0) if reward is None else numbers(reward, None),
@@ -140,7 +140,7 @@ def _filled_in(given: Given, rows: list[Row], width: int, state: int, action: in
     return whole
 
 
-def _labels(given: Given, names: Iterable[str]) -> dict[str, Label]:
+def labels(given: Given, names: Iterable[str]) -> dict[str, Label]:
     found = spellings(names, given)
     return {cell: int(cell) if WHOLE.fullmatch(cell) else name for cell, name in found.items()}
 
