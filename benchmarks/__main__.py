@@ -3,7 +3,18 @@ import subprocess
 import sys
 from importlib import import_module
 
-SECTIONS = ["training", "comparing", "textbook", "large", "scaling", "afterwards", "startup", "browser", "classroom"]
+SECTIONS = [
+    "training",
+    "comparing",
+    "textbook",
+    "large",
+    "scaling",
+    "afterwards",
+    "startup",
+    "browser",
+    "sheets",
+    "classroom",
+]
 
 parser = argparse.ArgumentParser("python -m benchmarks")
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; all by default")

@@ -35,9 +35,11 @@ class Measure(NamedTuple):
 
 def measures(result: "Result") -> dict[str, Measure]:
     earned, value = ("Cost", "cost") if result.model.costs else ("Return", "value")
+    success = {"success": Measure("Success", "Share that reach a goal")} if result.model.has_goals else {}
     return {
         "return": Measure(earned, f"{earned} of the episode"),
         "steps": Measure("Steps", "Steps in the episode"),
+        **success,
         "value": Measure(f"Greedy {value}", f"Exact {value} of the greedy policy"),
         "error": Measure("Gap to Q*", "Mean distance of Q from Q*"),
     }
@@ -64,27 +66,47 @@ def _traces(result: "Result", measure: str, name: str) -> list[Trace]:
         return [_line(name, points.episodes, points.error, palette.PINK, 3)]
     if measure == "value":
         greedy = model.shown(np.where(np.isfinite(points.worth), points.worth, np.nan))
-        best = _line("the best", [1, result.episodes], [result.best] * 2, palette.GREY, 2, dash="dash")
+        best = _line(
+            "the best",
+            [max(result.changes, default=0) + 1, result.episodes],
+            [result.best] * 2,
+            palette.GREY,
+            2,
+            dash="dash",
+        )
         return [best, _line(name, points.episodes, greedy, palette.ORANGE, 3, shape="hv")]
-    series = {"return": model.shown(result.returns), "steps": result.lengths}
+    series = {"return": model.shown(result.returns), "steps": result.lengths, "success": result.successes * 1.0}
     return _per_episode(name, series[measure])
 
 
 def convergence(result: "Result", height: int = 400, measure: str = "return") -> go.Figure:
     """One of `measures`, by episode."""
     title, meaning = measures(result)[measure]
-    marks = [(since, f"optimal from {since:,}", palette.GREEN)] if (since := result.optimal_from) else []
+    # Only the first change is named, so that labels do not pile up.
+    marks = [
+        (at + 0.5, "" if number else "the world changes", palette.PINK) for number, at in enumerate(result.changes)
+    ]
+    if since := result.optimal_from:
+        marks.append((since, f"optimal from {since:,}", palette.GREEN))
+    share = {"tickformat": ".0%", "hoverformat": ".0%", "range": [-0.03, 1.03]} if measure == "success" else {}
     axis = {"zeroline": False, "tickfont": {"size": 14}, "tickformat": ",~g"}
     layout = {
         "xaxis": axis | {"title": {"text": "Episode", "standoff": 4}},
-        "yaxis": axis | {"title": {"text": meaning, "standoff": 12}, "hoverformat": ".4~g", "nticks": 6},
+        "yaxis": axis | {"title": {"text": meaning, "standoff": 12}, "hoverformat": ".4~g", "nticks": 6} | share,
         "shapes": [
             {"type": "line", "x0": at, "x1": at, "yref": "paper", "y0": 0, "y1": 1}
             | {"line": {"color": colour, "width": 2, "dash": "dot"}}
             for at, _, colour in marks
         ],
         "annotations": [
-            {"text": f" {text} ", "x": at, "y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False}
+            {
+                "text": f" {text} ",
+                "x": at,
+                "y": 1,
+                "yref": "paper",
+                "showarrow": False,
+                "yanchor": "top" if colour == palette.PINK else "bottom",
+            }
             | {"font": {"size": 13, "color": colour}, "xanchor": "left" if at < 0.6 * result.episodes else "right"}
             for at, text, colour in marks
         ],

@@ -51,9 +51,9 @@ def walked(route: "Route") -> list[int]:
 def line_of(
     problem: Problem, route: "Route", policy: Indices, label: str, colour: str = "route", dash: str = "solid"
 ) -> Line:
-    """A policy's route. One that finds no goal and comes back on itself shows its cycle."""
+    """A policy's route. One that is sure to come back on itself shows its cycle."""
     states = walked(route)
-    cycle = 0 if route.loop_from is None or route.reaches_goal else len(route.states) - route.loop_from
+    cycle = 0 if route.loop_from is None or problem.model.branches else len(route.states) - route.loop_from
     return Line(states, label, colour, dash, problem.model.action[policy[states[:-1]]].tolist(), cycle)
 
 
@@ -89,10 +89,7 @@ def with_table(
 
 
 def learned(result: "Result", tops: Floats) -> Flags:
-    """The states whose value is no longer the one they started with, or worse than that floor."""
-    model, initial = result.model, result.model.shown(result.resolved.initial_q)
-    floor = initial < 0 and result.experiment.settings.initial_q is None
-    return ~model.terminal & (tops > initial if floor else tops != initial)
+    return result.known_in(tops)
 
 
 def of_result(result: "Result", timeline: bool = False) -> Scene:
@@ -101,18 +98,33 @@ def of_result(result: "Result", timeline: bool = False) -> Scene:
     if result.verdict == "suboptimal":
         lines.append(line_of(problem, best.route, best.policy, "Best route", "best", "dash"))
     marks = [state for finding in result.findings for state in finding.states]
-    known = learned(result, result.tops)
+    known = result.known
     scale = Scale(result.tops[known])
-    scene = with_table(stage(problem, lines, marks), problem, result.q, result.policy, known, scale)
+    scene = with_table(stage(problem, lines, marks), problem, result.q, result.policy, known, scale, result.tied)
     scene |= drawings.of(problem).visits(scene, result.visits)
     scene["can_replay"] = bool(result.frames)
-    return scene | ({"frames": _frames(result, scene, scale), "story": f"training {id(result)}"} if timeline else {})
+    return scene | _timeline(result, scene, scale) if timeline else scene
 
 
-def _frames(result: "Result", scene: Scene, scale: Scale) -> list[Scene]:
-    """Moments of training, thinned in time and for a large maze in space, to a bounded size."""
+def _timeline(result: "Result", scene: Scene, scale: Scale) -> Scene:
+    """Training step by step for as long as is worth watching, and from there in frames."""
+    from qlearning.figures import film
+
+    problem, story = result.problem, {"story": f"training {id(result)}"}
+    if (learner := film.learner_at_the_last_change(result)) is None:
+        return story | {"frames": _frames(result, scene, scale, 0)}
+    q = learner.q.copy()
+    tops, policies = result.model.top(q), result.judge.policies
+    policy = policies.greedy(q, result.judge.gamma)
+    first = view(scene, problem, scale, tops, policy, result.known_in(tops), policies.ties(q, tops, 0))
+    steps = {"first": first | drawings.of(problem).entries(scene, q), "steps": film.steps(result, learner, scale)}
+    return story | {"film": steps, "frames": _frames(result, scene, scale, learner.episodes)}
+
+
+def _frames(result: "Result", scene: Scene, scale: Scale, after: int) -> list[Scene]:
+    """Moments of training after an episode, thinned in time and for a large maze in space, to a bounded size."""
     problem, policies = result.problem, result.judge.policies
-    moments = [frame for frame in result.frames if frame.episode < result.episodes]
+    moments = [frame for frame in result.frames if after < frame.episode < result.episodes]
     drawing = drawings.of(problem)
     size = drawing.frame_size
     most = min(max(TIMELINE_CELLS // size, 12), TIMELINE_FRAMES) - 1
@@ -120,8 +132,8 @@ def _frames(result: "Result", scene: Scene, scale: Scale) -> list[Scene]:
     stride = int(np.ceil(np.sqrt(size * (len(picked) + 1) / TIMELINE_CELLS)))
     frames = []
     for episode, policy, tops in [*(moments[at] for at in picked), (result.episodes, result.policy, result.tops)]:
-        route = walked(policies.route(policy, tops))
+        route = walked(policies.route(policy))
         route = route[: TIMELINE_ROUTES // (len(picked) + 1)]
-        shown = view(scene, problem, scale, tops, policy, learned(result, tops), stride=stride)
+        shown = view(scene, problem, scale, tops, policy, result.known_in(tops), stride=stride)
         frames.append(shown | {"at": episode, "label": f"Episode {episode:,}", "route": drawing.places(scene, route)})
     return frames

@@ -73,7 +73,9 @@ def _begin(visitor: Session, found: dict[str, Any]) -> bool:
             return False
         if token is None:
             raise InputError("This address points to work that is stored in another browser. Ask for its file.")
-        visitor.open(documents.unpack(token, documents.LINK_BYTES if name is None else documents.PACKED_BYTES))
+        visitor.open(
+            documents.unpack(token, documents.LINK_BYTES if name is None else documents.PACKED_BYTES), saved=True
+        )
     except InputError as error:
         visitor.error = str(error)
         return False

@@ -1,36 +1,51 @@
 """The learner's settings."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from qlearning.learning.settings import ALGORITHMS, Settings
+from qlearning.learning.algorithms import ALGORITHMS
+from qlearning.learning.settings import TUNING
 from qlearning.problems import words
-from qlearning.ui import training, widgets
+from qlearning.ui import book, training, widgets
 from qlearning.ui.session import Workspace
 
-TUNING = [name for name in Settings.model_fields if name not in ("algorithm", "seed")]
-MAIN = ("alpha", "epsilon", "temperature", "episodes", "max_steps", "trace_decay", "planning_steps")
-TEXTBOOK = {"alpha": 0.1, "epsilon": 0.1}
-
-
-def is_automatic(settings: Settings) -> bool:
-    return not settings.given().keys() & set(TUNING)
+MAIN = ("alpha", "epsilon", "temperature", "episodes", "max_steps", "n", "trace_decay", "planning_steps", "kappa")
+RECIPES = {"textbook-first": "Textbook first", "textbook": "Textbook", "assisted": "Assisted"}
 
 
 def chosen(workspace: Workspace) -> dict[str, Any]:
-    """What automatic settings come to, if that is known or quick to find out."""
+    """What the recipe makes of the settings, if that is known or quick to find out."""
     if result := workspace.draft.training.result():
-        return result.settings | {"episodes": result.settings["episodes"] or None if result.finished else None}
+        return result.settings if result.finished else result.settings | {"episodes": None}
     if not training.is_small(workspace.problem):
-        return {}
-    from qlearning.learning.automatic import resolve
+        return {"gamma": workspace.problem.gamma}
+    from qlearning.learning.recipes import resolve
 
     return resolve(workspace.experiment.settings, workspace.problem.model, workspace.problem.discount)._asdict()
 
 
-def _text(value: Any) -> str:
-    return words.number(value) if isinstance(value, int | float) else str(value)
+def tune(workspace: Workspace, gesture: object = None, /, **changes: Any) -> None:
+    """A setting never changes the recipe by the way, as giving α does where none is named."""
+    recipe = workspace.experiment.settings.recipe_in_force
+    implied = workspace.experiment.but(**changes).settings.recipe_in_force
+    workspace.change(gesture, **changes | ({} if implied == recipe else {"recipe": recipe}))
+
+
+def recipe_switch(workspace: Workspace) -> None:
+    settings = workspace.experiment.settings
+    widgets.bound(
+        st.segmented_control,
+        "Recipe",
+        "recipe",
+        settings.recipe_in_force,
+        lambda recipe: workspace.change(recipe=recipe),
+        options=list(RECIPES),
+        format_func=RECIPES.get,
+        required=True,
+        label_visibility="collapsed",
+    )
 
 
 def show(workspace: Workspace, comparing: bool = False) -> None:
@@ -41,66 +56,36 @@ def show(workspace: Workspace, comparing: bool = False) -> None:
 
 
 def _controls(workspace: Workspace, comparing: bool) -> None:
-    settings, found = workspace.experiment.settings, chosen(workspace)
-    learners = list(ALGORITHMS) if comparing else [settings.algorithm]
+    settings, setup = workspace.experiment.settings, workspace.setup or book.classic_of(workspace.draft.example)
+    learners = (comparing and setup.algorithms) or [settings.algorithm]
+    found = setup.defaults if comparing else chosen(workspace)
 
-    def fields(record: Any, names: list[str]) -> None:
+    def fields(names: list[str]) -> None:
         for at in range(0, len(names), 2):
-            for column, name in zip(
-                st.columns(2, wrap=False, vertical_alignment="bottom"), names[at : at + 2], strict=False
-            ):
-                hint = f"auto: {_text(found[name])}" if found.get(name) is not None and not comparing else "auto"
+            for column, name in zip(st.columns(2, wrap=False, vertical_alignment="bottom"), names[at:], strict=False):
+                value, record = found.get(name), workspace.problem if name == "gamma" else settings
+                hint = "auto" if value is None else f"auto: {value if isinstance(value, str) else words.number(value)}"
                 with column:
-                    widgets.field(
-                        workspace.problem if name == "gamma" else record,
-                        name,
-                        workspace.change,
-                        "learner",
-                        placeholder=hint,
-                    )
-
-    def set_automatic(automatic: bool) -> None:
-        given = {name: None if automatic else found.get(name) for name in TUNING}
-        workspace.change(**given if automatic or found else TEXTBOOK)
+                    widgets.field(record, name, partial(tune, workspace), "learner", placeholder=hint)
 
     if not comparing:
-        widgets.field(
-            settings, "algorithm", workspace.change, "learner", format_func=lambda name: ALGORITHMS[name].title
-        )
-    fields(settings, ["gamma", "seed"])
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        hint = "Chosen to get the right answer. Switch off to start from those values and change them."
-        widgets.bound(
-            st.toggle, "Automatic settings", "learner.automatic", is_automatic(settings), set_automatic, help=hint
-        )
-        plain = widgets.action(workspace.change, **dict.fromkeys(TUNING) | TEXTBOOK)
-        st.button("Plain textbook", on_click=plain, help="α 0.1, ε 0.1, Q from 0, and no scouting.")
-    if is_automatic(settings):
-        return
+        titles = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
+        widgets.field(settings, "algorithm", workspace.change, "learner", format_func=titles.get)
     relevant = [name for name in TUNING if any(settings.but(algorithm=each).matters(name) for each in learners)]
-    fields(settings, [name for name in MAIN if name in relevant])
-    with st.expander("More", type="compact"):
-        fields(settings, [name for name in relevant if name not in MAIN])
-
-
-def summary(settings: dict[str, Any], automatic: bool) -> str:
-    """The resolved settings in one line, leaving out what is switched off."""
-    phrases = {
-        "alpha": "α {}",
-        "alpha_decay": "halved after {} tries",
-        "gamma": "γ {}",
-        "epsilon": "ε {}",
-        "temperature": "softmax at {}",
-        "epsilon_decay": "halved every {} episodes",
-        "trace_decay": "λ {}",
-        "planning_steps": "{} planning steps",
-        "initial_q": "Q from {}",
-        "scouting": "{} scouting steps between episodes",
-        "random_starts": "random starts",
-        "max_steps": "step cap {}",
-        "seed": "seed {}",
-    }
-    off = {name for name in ("alpha_decay", "epsilon_decay", "scouting", "random_starts") if not settings[name]}
-    parts = [phrase.format(_text(settings[name])) for name, phrase in phrases.items() if name in settings.keys() - off]
-    parts += ["exploring by the least-tried move"] * (settings["exploration"] == "least-tried")
-    return f"{ALGORITHMS[settings['algorithm']].title}{', automatic' * automatic}: {', '.join(parts)}."
+    fields([*(name for name in MAIN if name in relevant), "gamma", "seed"])
+    others = [name for name in relevant if name not in MAIN]
+    with st.expander("More", type="compact", expanded=bool(settings.given().keys() & others)):
+        fields(others)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.bound(
+            st.selectbox,
+            "Recipe",
+            "learner.recipe",
+            settings.recipe_in_force,
+            lambda recipe: workspace.change(recipe=recipe),
+            options=list(RECIPES),
+            format_func=RECIPES.get,
+            filter_mode=None,
+            label_visibility="collapsed",
+        )
+        st.button("Set all to auto", on_click=widgets.action(tune, workspace, **dict.fromkeys(TUNING)))

@@ -44,7 +44,7 @@ def _curve_or_table(workspace: Workspace, result: "Result") -> None:
     with st.container(key="views"):
         curve, table = st.tabs(["Curve", "Q-table"], key="maze-results", on_change=widgets.action(lambda: None))
     with curve if curve.open else table:
-        results.curves(workspace, result, 340) if curve.open else results.q_table(result, 270)
+        results.curves(workspace, result, 310) if curve.open else results.q_table(result, 250)
 
 
 def _apply(workspace: Workspace, edit: Edit) -> None:
@@ -78,7 +78,8 @@ def _grid(workspace: Workspace) -> None:
 
     def regenerate(make: Any) -> None:
         problem = make(workspace.problem, st.session_state["grid.seed"])
-        workspace.replace(workspace.experiment.but(**problem.fields()), None)
+        workspace.edit(problem)
+        workspace.draft.example = None
 
     for axis, column in enumerate(st.columns(2, wrap=False)):
         with column:

@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any, Protocol
 import streamlit as st
 
 from qlearning.figures import scene, table
-from qlearning.learning.settings import ALGORITHMS
+from qlearning.learning.algorithms import ALGORITHMS
+from qlearning.learning.settings import summary
 from qlearning.problems import words
-from qlearning.ui import components, learner_menu, session, training, widgets
+from qlearning.ui import components, session, training, widgets
 from qlearning.ui.channel import Edit
 from qlearning.ui.session import Workspace
 
 if TYPE_CHECKING:
     from qlearning.experiment.result import Result
     from qlearning.experiment.trainer import Trainer
-    from qlearning.judging.findings import Finding
+    from qlearning.judging.finding import Finding
 
 # Seconds for the verdict and route to go out alone. Otherwise they wait in the browser behind the slower chart.
 HEAD_START = 0.02
@@ -35,7 +36,9 @@ orange, always takes the move with the best number. The verdict compares it with
 - **γ** (gamma) is patience. At 0.9 a reward counts 10% less for each step that it lies ahead, so 1 that is
   paid on the ninth step has the **value** 0.43.
 - **ε** (epsilon) is how often the agent tries a random move instead of its best.
-- **Scouting** steps start anywhere between episodes, so that no move stays untried.
+
+The **recipe** says how much help the learner gets. **Textbook** is the plain algorithm. **Assisted** adds **scouting**
+steps, which try every move in turn between episodes. **Textbook first** turns to them only if the plain run fails.
 """
 
 
@@ -66,9 +69,7 @@ class Status:
             if result and headline:
                 widgets.verdict(headline, "plain")
             elif result:
-                widgets.verdict(
-                    result.headline, "good" if result.verdict == "optimal" and result.reaches_goal else "poor"
-                )
+                widgets.verdict(result.headline, "good" if result.good else "poor")
             elif self._cold or work.wanted:
                 widgets.verdict("Training…")
             else:
@@ -168,6 +169,8 @@ def curves(workspace: Workspace, result: "Result", height: int) -> None:
 
 
 def q_table(result: "Result", height: int = 420) -> None:
+    from qlearning.planning.kernel import TIE
+
     model, exact = result.model, result.judge.target
     views = ("Learned", "Exact Q*", "Difference")
     view = st.segmented_control(
@@ -187,13 +190,14 @@ def q_table(result: "Result", height: int = 420) -> None:
     slot, pages = st.container(), table.pages(result.problem)
     page = st.pagination(pages, key=f"table-page-{pages}") - 1 if pages > 1 else 0
     policy, untried = (exact.policy, None) if view == views[1] else (result.policy, result.visits == 0)
-    slot.html(table.q_table(result.problem, model.shown(shown), policy, page, untried, height=height))
+    tied = result.judge.policies.ties(exact.q, exact.values, TIE) if view == views[1] else result.tied
+    slot.html(table.q_table(result.problem, model.shown(shown), policy, page, untried, height=height, tied=tied))
     penalty = f" Ending anywhere but a goal has a penalty of {words.number(model.penalty)}." * bool(model.penalty)
-    st.caption(f"▸ marks each state's best move. Moves in faint italics were never tried.{penalty}")
+    st.caption(f"▸ marks each state's best moves. Moves in faint italics were never tried.{penalty}")
 
 
 def work_done(workspace: Workspace, result: "Result") -> None:
-    chosen = learner_menu.summary(result.settings, learner_menu.is_automatic(workspace.experiment.settings))
-    st.caption(f"{words.count(result.episodes, 'episode')} and {words.count(result.updates, 'update')} of {chosen}")
+    work = f"{words.count(result.episodes, 'episode')} and {words.count(result.updates, 'update')}"
+    st.caption(f"{work} of {summary(result.settings)}.")
     with st.expander("What do these words mean?", type="compact"):
         st.markdown(PRIMER)

@@ -1,7 +1,7 @@
 """One visitor's work. Nothing in here is shared with another."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -20,9 +20,18 @@ from qlearning.ui.training import Training
 if TYPE_CHECKING:
     from qlearning.ui.comparing import Comparing
 
+RECIPE = "textbook-first"
+KEEP_LEARNING = "settings before keep learning"
+FIXED_BY_CARRYING_ON = ("recipe", "steps", "learning_gamma", "step_charge")
 UNDO_STEPS = 200
 UNDO_BYTES = 20 * 2**20
 NOT_EDITABLE = "This holds a Gymnasium environment, which only Python and the command line can run."
+
+
+def _textbook_first(experiment: Experiment) -> Experiment:
+    """The dashboard's own recipe, unless the settings name or imply one."""
+    settings = experiment.settings
+    return experiment if settings.recipe or settings.recipe_in_force == "textbook" else experiment.but(recipe=RECIPE)
 
 
 class Moment(NamedTuple):
@@ -60,7 +69,7 @@ class Workspace:
 
     def __init__(self, kind: str) -> None:
         self.kind, example = kind, FIRST_EXAMPLES[kind]
-        self.draft = Draft(PRESETS[example].experiment.but(), example)
+        self.draft = Draft(_textbook_first(PRESETS[example].experiment), example)
         self.past: list[Moment] = []
         self.future: list[Moment] = []
         self.setup: ComparisonSetup | None = None  # until the person chooses one
@@ -99,10 +108,36 @@ class Workspace:
             self.draft.training = before.training
 
     def change(self, gesture: object = None, /, **changes: Any) -> None:
-        self.replace(self.experiment.but(**changes), self.draft.example, gesture, self.draft.typed)
+        """Change rules or settings. γ is the agent's own patience, so it does not change the world."""
+        rules = {name: changes.pop(name) for name in changes.keys() & self.problem.fields().keys() - {"gamma"}}
+        experiment = self._in_world(self.problem.but(**rules), gesture) if rules else self.experiment
+        self.replace(experiment.but(**changes), self.draft.example, gesture, self.draft.typed)
 
     def edit(self, problem: Problem, gesture: object = None, typed: Any = None) -> None:
-        self.replace(Experiment(problem, self.experiment.settings), self.draft.example, gesture, typed)
+        self.replace(self._in_world(problem, gesture), self.draft.example, gesture, typed)
+
+    def _in_world(self, problem: Problem, gesture: object) -> Experiment:
+        experiment = self.experiment
+        if problem == experiment.problem:
+            return experiment
+        if not self.keeps_learning:
+            return Experiment(problem, experiment.settings)
+        # A world that the agent has not finished with, such as half of a stroke, is no part of its story.
+        result = self.draft.training.result() if gesture is None or gesture != self._gesture else None
+        return result.carried_on(problem) if result and result.finished else replace(experiment, problem=problem)
+
+    @property
+    def keeps_learning(self) -> bool:
+        return KEEP_LEARNING in self.kept or bool(self.experiment.earlier)
+
+    def keep_learning(self, on: bool) -> None:
+        """Carrying on fixes some settings, which switching off sets free again."""
+        if on:
+            self.kept[KEEP_LEARNING] = {name: getattr(self.experiment.settings, name) for name in FIXED_BY_CARRYING_ON}
+        elif self.experiment.earlier:
+            self.change(earlier=(), **self.kept.pop(KEEP_LEARNING, {}))
+        else:
+            self.kept.pop(KEEP_LEARNING, None)
 
     def undo(self) -> None:
         self._travel(self.past, self.future)
@@ -143,14 +178,15 @@ class Session:
     def workspace(self) -> Workspace:
         return self.workspaces[self.kind]
 
-    def open(self, document: Document, example: str | None = None) -> None:
-        """What was there before stays within reach of Undo."""
+    def open(self, document: Document, example: str | None = None, saved: bool = False) -> None:
+        """What was there before stays within reach of Undo. A `saved` experiment replays as it is."""
         problem = document.experiment.problem
         if problem.kind not in self.workspaces:
             raise InputError(NOT_EDITABLE)
         self.kind, self.dialog = problem.kind, None
         example = example or next((n for n, p in PRESETS.items() if p.experiment.problem == problem), None)
-        self.workspace.replace(document.experiment, example)
+        self.workspace.replace(document.experiment if saved else _textbook_first(document.experiment), example)
+        self.workspace.kept.pop(KEEP_LEARNING, None)
         self.workspace.timeline = False
         self.workspace.setup = document.setup or (None if example else self.workspace.setup)
 

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from qlearning.experiment.spec import Experiment
 from qlearning.files import documents
 from qlearning.files.documents import Document
 from qlearning.problems import Maze
@@ -37,6 +38,15 @@ def download(label: str, name: str, make: Callable[[], str | bytes], enabled: bo
     st.download_button(f"{label} (.{kind})", make, name, mime, on_click="ignore", disabled=not enabled, width="stretch")
 
 
+def _as_far_as(result: "Result") -> Experiment:
+    """The experiment that ends where this run stands, even if it was stopped."""
+    if result.finished:
+        return result.experiment
+    attempt = {name: getattr(result.resolved, name) for name in ("alpha_decay", "learning_gamma", "step_charge")}
+    named = {"recipe": result.recipe} if result.experiment.settings.recipe else {}
+    return result.experiment.but(steps=max(result.steps, 1), **named | attempt)
+
+
 def download_menu(workspace: Workspace) -> None:
     with (menu := widgets.menu("Download", "download", "download")):
         if not menu.open:
@@ -52,7 +62,7 @@ def download_menu(workspace: Workspace) -> None:
             lambda: exports.problem_text(experiment.problem).encode("utf-8-sig" if "csv" in name else "utf-8"),
         )
         download("Experiment", "experiment.json", lambda: documents.to_file(Document(experiment)))
-        download("Python script", "experiment.py", lambda: exports.script(experiment))
+        download("Python script", "experiment.py", lambda: exports.script(_as_far_as(result) if result else experiment))
         of_result: dict[tuple[str, str], Callable[[Result], bytes]] = {
             ("Q-table", "q-table.csv"): lambda result: exports.table_csv(result.q_table),
             ("Curves", "curves.csv"): lambda result: exports.table_csv(result.curves),

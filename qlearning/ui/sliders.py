@@ -1,13 +1,20 @@
-"""The four settings that stay in sight."""
+"""What stays in sight of how the agent learns: four settings, the recipe, and Keep learning."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import streamlit as st
+
+from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.learning.settings import Settings
 from qlearning.problems import Problem, words
-from qlearning.ui import components, learner_menu, training
+from qlearning.ui import components, learner_menu, training, widgets
 from qlearning.ui.channel import Edit
 from qlearning.ui.session import Workspace
 
+if TYPE_CHECKING:
+    from qlearning.experiment.result import Result
+
+KEEP_LEARNING = "After an edit the agent carries on from its table, where otherwise it starts afresh."
 _SHARES = [step / 20 for step in range(2, 21)]
 #: The values that each slider stops at. The menu takes any other.
 STOPS: dict[str, list[float]] = {
@@ -19,6 +26,24 @@ STOPS: dict[str, list[float]] = {
 
 
 def show(workspace: Workspace) -> None:
+    _sliders(workspace)
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", gap="xsmall"):
+        learner_menu.recipe_switch(workspace)
+        on, switch = workspace.keeps_learning, workspace.keep_learning
+        widgets.bound(st.toggle, "Keep learning", "keep learning", on, switch, help=KEEP_LEARNING)
+    with st.container(horizontal=True, vertical_alignment="center", key="recipe", gap="xsmall"):
+        if result := workspace.draft.training.result():
+            _what_ran(workspace, result)
+
+
+def _what_ran(workspace: Workspace, result: "Result") -> None:
+    title = ALGORITHMS[result.resolved.algorithm].title
+    widgets.note(result.assistance or f"This is plain {title}, with nothing added.", "recipe")
+    if plain := result.plain_attempt:
+        st.button("Show the plain run", on_click=widgets.action(workspace.change, **plain.settings.fields()))
+
+
+def _sliders(workspace: Workspace) -> None:
     settings, problem = workspace.experiment.settings, workspace.problem
     given = settings.fields() | {"gamma": problem.gamma}
     chosen = learner_menu.chosen(workspace)
@@ -33,7 +58,7 @@ def show(workspace: Workspace) -> None:
 
     def move(edit: Edit) -> None:
         if edit["name"] in STOPS:
-            workspace.change((edit["client"], edit["drag"]), **{edit["name"]: edit["value"]})
+            learner_menu.tune(workspace, (edit["client"], edit["drag"]), **{edit["name"]: edit["value"]})
 
     shown = [slider(name) | {"unused": not settings.matters(name)} for name in STOPS]
     components.mount(

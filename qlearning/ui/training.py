@@ -5,6 +5,7 @@ import time
 import weakref
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from qlearning.experiment.spec import Experiment
@@ -87,9 +88,7 @@ class Training:
         if self._run is None:
             # A large model belongs to this run alone, so that dropping the run frees it.
             problem = self.experiment.problem
-            self._run = Trainer(
-                self.experiment if is_small(problem) else Experiment(problem.but(), self.experiment.settings)
-            )
+            self._run = Trainer(replace(self.experiment, problem=problem if is_small(problem) else problem.but()))
         run, deadline = self._run, None
         while not (run.finished or self.spent) and (deadline is None or time.perf_counter() < deadline):
             self._derived = {}

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from qlearning import Maze, load, solve
+from qlearning import Maze, load, solve, train
 from qlearning.experiment.spec import Experiment
 from qlearning.files import documents
 from qlearning.problems import editing
@@ -106,7 +106,7 @@ def test_a_teleport_that_pays_makes_a_cycle_and_a_bad_wind_stays_typed(visit):
 
 
 def test_layers_hover_and_the_q_table(visit):
-    visitor = visit()
+    visitor = visit(query(load("trap-maze")))
     visitor.page.mouse.move(*visitor.point(5, 4))
     expect(visitor.page.locator(".tip")).to_contain_text("← left  1")
     pictures = set()
@@ -125,26 +125,29 @@ def test_layers_hover_and_the_q_table(visit):
     expect(visitor.page.locator(".q-table tr", has_text="(0, 1)").locator(".best")).to_have_text("0")
 
 
-def test_the_timeline_plays_without_the_server(visit):
-    visitor = visit()
+def test_watching_it_learn_step_by_step_without_the_server(visit):
+    visitor = visit(query(Maze("S.G", numbers="reward"), alpha=0.5, epsilon=0, episodes=5))
+    page = visitor.page
     visitor.click("Watch it learn")
-    expect(visitor.page.locator(".curve-cursor")).to_be_visible()
+    expect(page.locator(".curve-cursor")).to_be_visible()
     requests = visitor.wire.requests
-    visitor.page.get_by_label("Position").fill("0")
-    expect(visitor.page.get_by_text("Episode 1", exact=True)).to_be_visible()
-    early, left = visitor.route(), visitor.page.locator(".curve-cursor").bounding_box()["x"]
-    visitor.page.get_by_label("Speed").select_option("4")
-    visitor.page.get_by_role("button", name="Play").click()
-    visitor.page.wait_for_function(
-        "moment => moment.textContent == 'Episode 50'", arg=visitor.page.locator(".moment").element_handle()
-    )
-    visitor.page.get_by_label("Position").fill("48")
-    expect(visitor.page.locator(".moment")).to_have_text("Episode 49")
-    assert len(visitor.route()) == 10 != len(early)
-    visitor.page.get_by_label("Position").fill("40")
-    expect(visitor.page.locator(".moment")).to_have_text("Episode 41")
-    assert visitor.page.locator(".curve-cursor").bounding_box()["x"] > left + 100
-    assert visitor.wire.requests == requests
+    page.get_by_label("Position").fill("0")
+    expect(page.locator(".moment")).to_have_text("Episode 1, step 1")
+    page.mouse.move(*visitor.point(0, 1))
+    expect(page.locator(".tip")).to_contain_text("→ right  0\n")
+    captions = []
+    while page.locator(".moment").inner_text() != "Episode 3, step 1":
+        captions.append(page.locator(".caption").inner_text())
+        shown_at = page.locator(".moment").inner_text()
+        page.get_by_role("button", name="Step on").click()
+        expect(page.locator(".moment")).not_to_have_text(shown_at)
+    # Half of the way to 1, half of the way to 0.9 × 0.5, and half of the rest.
+    changes = ["Q of (0, 1), right: 0 → 0.5", "Q of (0, 0), right: 0 → 0.225", "Q of (0, 1), right: 0.5 → 0.75"]
+    assert [caption for caption in captions if "→" in caption] == changes
+    page.get_by_label("Speed").select_option("1000")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".moment")).to_have_text("Episode 5")
+    assert (visitor.route(), visitor.wire.requests) == ([0, 1, 2], requests)
 
 
 def test_rules_settings_and_a_fix_button(visit):
@@ -157,15 +160,47 @@ def test_rules_settings_and_a_fix_button(visit):
     visitor.click("Set the trap's reward")
     visitor.sees("Optimal · 9 moves")
     expect(visitor.page.locator(".finding")).to_have_count(0)
+    visitor.page.get_by_role("radio", name="Textbook", exact=True).click()
     visitor.click("Learner")
-    visitor.page.get_by_text("Automatic settings", exact=True).click()
-    expect(visitor.page.locator('input[aria-label="Learning rate α"]')).to_have_value("1")
     visitor.fill("Episodes", 1)
     visitor.close_menu()
     visitor.sees("Not optimal yet")
     expect(visitor.page.get_by_text("Best route")).to_be_visible()
-    visitor.click("Train until it settles")
+    visitor.page.get_by_role("button", name="Choose Episodes automatically").click()
     visitor.sees("Optimal · 9 moves")
+
+
+def test_the_plain_run_comes_first_and_is_a_click_away_when_it_fails(visit):
+    visitor = visit()
+    expect(visitor.page.get_by_text("This is plain Q-learning")).to_be_in_viewport()
+    visitor.example("Dyna maze")
+    expect(visitor.page.get_by_text("Plain Q-learning did not end optimal")).to_be_in_viewport()
+    visitor.sees("Optimal · 14 moves").click("Show the plain run")
+    visitor.sees("Not optimal")
+    expect(visitor.page.locator(".finding").first).to_be_in_viewport()
+
+
+def test_a_link_without_a_recipe_stays_assisted_whatever_is_typed(visit):
+    visitor = visit(query(load("trap-maze")))
+    assert visitor.verdict.inner_text() == train("trap-maze").headline
+    visitor.click("Learner")
+    visitor.fill("Exploration ε", 0.1)
+    assert visitor.verdict.inner_text() == train("trap-maze").headline
+
+
+def test_keep_learning_carries_the_table_over_an_edit_and_the_link_replays_it(visit):
+    visitor = visit()
+    visitor.page.get_by_text("Keep learning").click()
+    visitor.settle()
+    visitor.stroke((3, 4), (4, 4))
+    expect(visitor.page.get_by_text("the world changes")).to_be_visible()
+    visitor.settle()
+    (earlier,) = documents.from_link(visitor.page.url).experiment.earlier
+    assert earlier == (load("trap-maze"), train("trap-maze", recipe="textbook-first").steps)
+    visit(visitor.page.url, visitor.verdict.inner_text())
+    visitor.page.get_by_text("Keep learning").click()
+    expect(visitor.page.get_by_text("the world changes")).to_have_count(0)
+    assert documents.from_link(visitor.page.url).experiment == Experiment(shown(visitor)).but(recipe="textbook-first")
 
 
 def test_a_slider_retrains_before_it_is_let_go_and_is_undone_in_one(visit):

@@ -53,7 +53,7 @@ def test_a_bad_paste_leaves_the_work_and_an_upload_replaces_it(visit):
 
 
 def test_every_download(visit):
-    visitor, result = visit(), train("trap-maze")
+    visitor, result = visit(), train("trap-maze", recipe="textbook-first")
     visitor.click("Download")
     assert load(visitor.download("Problem")) == load(visitor.download("Experiment (")) == result.problem
     table = pd.read_csv(io.BytesIO(visitor.download("Q-table (")), index_col=[0, 1])
