@@ -108,8 +108,8 @@ class Planner:
         return self
 
     def _is_over(self) -> bool:
-        if self.asked_sweeps or self.now.sweeps >= MOST_SWEEPS or self.now.round >= MOST_SWEEPS:
-            return max(self.now.sweeps, self.now.round - 1) >= (self.asked_sweeps or 0)
+        if self.asked_sweeps or self.now.sweeps >= MOST_SWEEPS:
+            return self.now.sweeps >= (self.asked_sweeps or MOST_SWEEPS)
         if self.method != "value-iteration":
             return False
         moved = self.moved()

@@ -64,7 +64,8 @@ class Plan(ByState):
         self._settled = planner.finished and planner.asked_sweeps is None and step.policy is None
         self._restless = planner.moved() if self._settled else np.zeros(model.states, bool)
         self.tops = np.where(self._restless, np.nan, step.values)
-        known = self._solved and judge.truth is judge.target
+        evaluated = step.kind == "exact" or (self._solved and (self.chances == planner.now.before.policy).all())
+        known = evaluated and judge.truth is judge.target
         self._worths = step.values if known else exact_values(model, judge.truth.gamma, self.chances)
         worth = self._worths[model.starts].mean()
         self._lossless = bool(np.isclose(worth, judge.truth.best, rtol=ROUNDING, atol=0))
@@ -72,7 +73,7 @@ class Plan(ByState):
         #: The exact value from the start of this policy, and of the best one.
         self.value = float(model.shown(worth)) if np.isfinite(worth) else None
         self.best = judge.shown(judge.truth.best)
-        if self.method == "policy-iteration" and step.kind == "improvement" and self.verdict == "optimal":
+        if self.method == "policy-iteration" and evaluated and self.verdict == "optimal":
             self.chosen = self.chosen | (best_moves(model, self.q) & np.isfinite(self.q))
         if self.method != "policy-evaluation":
             self.chosen = self.chosen & np.isfinite(self.tops)[model.state_of]
@@ -92,7 +93,7 @@ class Plan(ByState):
             settled = self._settled and not self._restless[self.model.starts].any()
             done, whose = f"{'Settled after' if settled else 'After'} {sweeps}", "the greedy policy"
         value, best = words.apart(*(np.nan if number is None else number for number in (self.value, self.best)))
-        if self.verdict == "unbounded" and self.value is None:
+        if self.verdict == "unbounded" and (self.value is None or self.method != "policy-evaluation"):
             judged = "a cycle pays without end, so no policy is best"
         elif self.value is None:
             judged = f"{whose} may never end, so it has no finite {noun}"

@@ -43,15 +43,14 @@ def policy_evaluation(
 
 
 def policy_iteration(model: Model, gamma: float, in_place: bool, policy: Floats, sweeps: int) -> Iterator[Step]:
-    """Section 4.3: evaluate the policy, then improve it, until it no longer changes."""
-    values = np.zeros(model.states)
-    while True:
+    """Section 4.3: evaluate the policy, then improve it, until that brings nothing new."""
+    values, seen = np.zeros(model.states), set()
+    while (mark := hash(policy.tobytes())) not in seen:
+        seen.add(mark)
         for step in policy_evaluation(model, gamma, in_place, policy, values, sweeps):
             yield step
-        old, policy = policy, improved(model, gamma, policy, step.values)
+        policy = improved(model, gamma, policy, step.values)
         yield Step("improvement", step.values, policy)
-        if np.array_equal(policy, old):
-            return
         values = np.nan_to_num(step.values, neginf=0)
 
 

@@ -109,8 +109,8 @@ def test_a_policy_that_never_ends_gets_a_sentence_and_policy_iteration_recovers_
 )
 def test_planning_stops_by_itself(problem, verdict, value, method):
     found = solve(problem, method=method)
-    assert (found.verdict, found.value) == (verdict, value and pytest.approx(value, rel=1e-9, abs=0))
-    assert found.sweeps < 5000
+    assert (found.verdict, found.best and found.value) == (verdict, value and pytest.approx(value, rel=1e-9, abs=0))
+    assert (found.sweeps < 5000, found.rounds < 20) == (True, True)
 
 
 def test_a_long_plan_keeps_few_moments_with_the_first_and_last():
