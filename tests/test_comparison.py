@@ -90,10 +90,25 @@ def test_rows_that_are_alike_but_for_luck_are_seldom_said_to_differ():
 
 def test_the_caption_says_what_ran():
     swept = compare("trap-maze", "q-learning,q-lambda", 2, {"alpha": [0.5], "trace_decay": [0.2, 0.8]}, episodes=5)
-    assert swept.what_ran.startswith("Textbook recipe: ε 0.1")
+    assert swept.what_ran.startswith("Textbook recipe: γ 0.9, ε 0.1")
     assert "α" not in swept.what_ran
     assert swept.remarks[-1] == "Trace decay λ has no effect on Q-learning here."
     assert re.match("Assisted recipe: .*scouting", compare("trap-maze", runs=2).what_ran)
+
+
+def test_textbook_first_is_the_textbook_for_every_seed():
+    rows = [compare("frozen-lake-8x8", runs=3, episodes=40, recipe=recipe) for recipe in ("textbook-first", "textbook")]
+    assert rows[0].runs["updates"].equals(rows[1].runs["updates"])
+    assert rows[0].what_ran.startswith("Textbook recipe")
+
+
+def test_successes_and_the_share_of_an_action():
+    fork = MDP([("A", "on", "B", 1, 0), ("A", "off", "out", 1, 0), ("B", "win", "goal", 1, 1)], goals=["goal"])
+    comparison = compare(fork, runs=9, epsilon=0.6, episodes=30, action="off", measure="action")
+    wins = np.mean([train(fork, epsilon=0.6, episodes=30, seed=seed).returns for seed in range(9)], axis=0)
+    assert comparison.band(0, "success").mean == pytest.approx(wins)
+    assert comparison.band(0, "action").mean == pytest.approx(1 - wins)
+    assert set(compare(fork, runs=9, epsilon=1, episodes=30, state="B").band(0, "action").mean) == {1}
 
 
 def test_a_problem_with_no_answer_is_explained():
@@ -165,7 +180,9 @@ def test_a_stopped_comparison_keeps_its_runs_and_carries_on():
     ("ask", "words"),
     [
         ({"algorithms": "sarsa,magic"}, "magic"),
-        ({"runs": 0}, "runs"),
+        ({"runs": 0}, "runs|Seeds"),
+        ({"state": "Z"}, "not a node"),
+        ({"action": "G"}, "no action called"),
         ({"sweep": {"colour": [1]}}, "cannot be swept"),
         ({"sweep": {"alpha": [3]}}, "alpha"),
         ({"sweep": {"alpha": [1], "epsilon": [1], "gamma": [1]}}, "at most two"),

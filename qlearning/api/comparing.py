@@ -18,15 +18,21 @@ def compare(
     sweep: Mapping[str, Sequence[float]] | None = None,
     *,
     measure: str | None = None,
+    state: Any = None,
+    action: Any = None,
     executor: Executor | None = None,
     watch: "Callable[[Comparison], object] | None" = None,
     **settings: Any,
 ) -> "Comparison":
-    """Run learners, or every combination of one or two swept settings, over many seeds."""
+    """Run learners, or every combination of one or two swept settings, over many seeds.
+
+    `measure` is what the headline compares. "action" is how often `action` is taken in `state`.
+    """
     from qlearning.experiment.comparison import Comparison
 
     experiment, linked = open_source(problem, **settings)
-    setup = (linked or ComparisonSetup()).overridden(algorithms, runs=runs, sweep=sweep, measure=measure)
+    watched = {name: str(given) for name, given in (("state", state), ("action", action)) if given is not None}
+    setup = (linked or ComparisonSetup()).overridden(algorithms, runs=runs, sweep=sweep, measure=measure, **watched)
     comparison = Comparison(experiment, setup)
     comparison.run(executor, watch)
     return comparison

@@ -16,6 +16,8 @@ def declare(commands: Any) -> None:
     parser.add_argument("--runs", type=int, metavar="N", help="seeds for each (default 30)")
     parser.add_argument("--sweep", action="append", default=[], metavar="NAME=A,B", help="a setting and its values")
     parser.add_argument("--measure", choices=MEASURES, help="what the headline compares, and the link's chart shows")
+    parser.add_argument("--state", help="for the measure action: the state; the start unless given")
+    parser.add_argument("--action", help="for the measure action: the action")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each run")
 
 

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from qlearning.experiment import differences
-from qlearning.experiment.comparison_setup import SWEEPABLE, ComparisonSetup, Contender, short_name
+from qlearning.experiment.comparison_setup import SWEEPABLE, ComparisonSetup, Contender
 from qlearning.experiment.spec import Experiment
 from qlearning.experiment.trials import Batch, Trial, added, episode_edges, run_seeds, step_edges
 from qlearning.judging import findings
 from qlearning.judging.answer import Solution
-from qlearning.judging.findings import Finding
+from qlearning.judging.finding import Finding
 from qlearning.judging.judge import Judge
-from qlearning.learning.automatic import Resolved, resolve
-from qlearning.learning.settings import ALGORITHMS
+from qlearning.learning.algorithms import ALGORITHMS
+from qlearning.learning.settings import NOTES, Resolved
 from qlearning.machine import usable_cores
 from qlearning.planning.policies import Route
 from qlearning.problems import words
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_SEEDS_A_TASK = 100
-ALWAYS_NAMED = ("alpha", "epsilon", "gamma")  # other settings are named unless they are 0 or off
+PHRASES = {"gamma": "γ {}", "episodes": "{} episodes", "steps": "{} steps"}  # beside those that settings declare
 
 
 class Band(NamedTuple):
@@ -47,6 +47,8 @@ class Comparison:
         self.base, self.setup, self.contenders = base, setup, setup.contenders(base)
         self._done: list[dict[int, Trial]] = [{} for _ in self.contenders]  # by seed
         self._sums: list[dict[str, Floats]] = [{} for _ in self.contenders]
+        self._ran: list[set[Resolved]] = [set() for _ in self.contenders]
+        self.watched = setup.watched(base.problem)
         self._judges: dict[float, Judge] = {}
 
     @property
@@ -60,6 +62,14 @@ class Comparison:
     @property
     def updates(self) -> int:
         return sum(trial.updates for done in self._done for trial in done.values())
+
+    @property
+    def watched_name(self) -> str:
+        """The action whose share is measured, and its state."""
+        if self.watched is None:
+            return "an action"
+        problem = self.base.problem
+        return f"{problem.move_name(self.watched)} in {problem.name(problem.model.state_of[self.watched])}"
 
     def judge(self, contender: Contender) -> Judge:
         problem = contender.experiment.problem
@@ -77,7 +87,7 @@ class Comparison:
                 contender = self.contenders[number]
                 # Threads share the exact solution. Workers elsewhere make their own.
                 shared = (self.judge(contender), stop) if isinstance(pool, ThreadPoolExecutor) else ()
-                pending[pool.submit(run_seeds, contender.experiment, seeds, *shared)] = number
+                pending[pool.submit(run_seeds, contender.experiment, seeds, self.watched, *shared)] = number
             while pending:
                 for future in wait(pending, 0.1).done:
                     self._take(pending.pop(future), future.result())
@@ -105,6 +115,7 @@ class Comparison:
 
     def _take(self, number: int, batch: Batch) -> None:
         self._done[number].update((trial.seed, trial) for trial in batch.trials)
+        self._ran[number] |= batch.ran
         known = self._sums[number]
         known.update({name: added(known[name], sums) if name in known else sums for name, sums in batch.sums.items()})
 
@@ -167,13 +178,14 @@ class Comparison:
 
         A run that has ended keeps its last value and distance, and has no further part in the other measures.
         """
-        trials, settings = self._done[number].values(), self.resolved[number]
+        trials, experiment = self._done[number].values(), self.contenders[number].experiment
         count, total, squares = self._sums[number].get(measure, np.zeros((3, 0)))
-        ends = (step_edges if measure == "total" else episode_edges)(settings)[: len(count) + 1]
+        taking_part = self._sums[number]["steps"][0] if measure == "action" and trials else count  # visiting or not
+        ends = (step_edges if measure == "total" else episode_edges)(experiment)[: len(count) + 1]
         at_ends = measure in ("total", "value", "distance")
         at = ends[1:].astype(float) if at_ends else (ends[:-1] + 1 + ends[1:]) / 2
         with np.errstate(invalid="ignore", divide="ignore"):
-            mean = np.where(2 * count > len(trials), total / count, np.nan)
+            mean = np.where(2 * taking_part > len(trials), total / count, np.nan)
             margin = np.nan_to_num(1.96 * np.sqrt((squares / count - mean**2) / (count - 1)), posinf=0)
         reached = np.isfinite(mean)
         if measure != "total":
@@ -181,35 +193,32 @@ class Comparison:
         length = len(reached) - reached[::-1].argmax() if reached.any() else 0
         return Band(at[:length], mean[:length], margin[:length])
 
-    @cached_property
-    def resolved(self) -> list[Resolved]:
-        """The settings that each contender runs with."""
-        experiments = (contender.experiment for contender in self.contenders)
-        return [resolve(each.settings, each.problem.model, each.problem.discount) for each in experiments]
-
-    def _matters(self, number: int, name: str) -> bool:
-        settings = self.contenders[number].experiment.settings
-        return settings.but(exploration=self.resolved[number].exploration).matters(name)
-
     @property
     def what_ran(self) -> str:
         """The recipe, and the settings that the rows' labels do not give."""
         parts = []
-        for name in (name for name in SWEEPABLE if name not in self.setup.sweep):
-            used = {getattr(each, name) for number, each in enumerate(self.resolved) if self._matters(number, name)}
-            if any(used) or (used and name in ALWAYS_NAMED):
-                parts.append(f"{short_name(name)} {' or '.join(map(words.number, sorted(used)))}")
-        first = self.resolved[0]
-        parts += [f"{first.exploration} exploration"] * (first.exploration != "epsilon-greedy")
-        parts += ["random starts"] * first.random_starts
-        return f"{'Assisted' if first.scouting else 'Textbook'} recipe: {', '.join(parts)}."
+        for name, notes in ({"gamma": {}} | NOTES).items():
+            used: dict[Any, list[str]] = {}  # each value, and who had it
+            for contender, ran in zip(self.contenders, self._ran, strict=True):
+                for settings in ran if contender.experiment.settings.matters(name) else ():
+                    used.setdefault(getattr(settings, name), []).append(ALGORITHMS[settings.algorithm].title)
+            off = {None, notes.get("usual")} if notes.get("extra") else {None}
+            phrase = PHRASES.get(name) or notes.get("phrase")
+            if phrase and name not in {*self.setup.sweep, "seed"} and (values := sorted(used.keys() - off)):
+                text = " or ".join(
+                    (value if isinstance(value, str) else words.number(value))
+                    + f" ({', '.join(dict.fromkeys(used[value]))})" * _learners_differ(used)
+                    for value in values
+                )
+                parts.append(phrase.format(text))
+        return f"{self.contenders[0].experiment.settings.recipe_in_force.title()} recipe: {', '.join(parts)}."
 
     @property
     def idle_settings(self) -> list[str]:
         """A sentence for each setting that was varied to no effect."""
-        sentences = []
+        sentences, rows = [], [contender.experiment.settings for contender in self.contenders]
         for name in self.setup.sweep:
-            idle = (each.algorithm for number, each in enumerate(self.resolved) if not self._matters(number, name))
+            idle = (settings.algorithm for settings in rows if not settings.matters(name))
             if titles := [ALGORITHMS[algorithm].title for algorithm in dict.fromkeys(idle)]:
                 sentences.append(f"{SWEEPABLE[name].title} has no effect on {' or '.join(titles)} here.")
         return sentences
@@ -254,3 +263,7 @@ class Comparison:
 
     def _repr_html_(self) -> str:
         return f"<p><b>{escape(self.headline)}</b></p>{self.summary.to_html()}<p>{escape(self.what_ran)}</p>"
+
+
+def _learners_differ(used: dict[Any, list[str]]) -> bool:
+    return len({frozenset(titles) for titles in used.values()}) > 1

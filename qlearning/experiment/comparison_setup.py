@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from qlearning.experiment.spec import Experiment
-from qlearning.learning.settings import ALGORITHMS, Settings
+from qlearning.learning.algorithms import ALGORITHMS
+from qlearning.learning.settings import Settings
 from qlearning.problems import InputError, Problem, words
 from qlearning.problems.errors import quoted
 from qlearning.problems.record import Record
@@ -18,7 +19,7 @@ MEASURES = ("return", "steps", "success", "total", "value", "distance", "action"
 SWEEPABLE = {
     name: field
     for name, field in (Settings.model_fields | {"gamma": Problem.model_fields["gamma"]}).items()
-    if name not in ("algorithm", "seed", "exploration", "random_starts")
+    if name not in ("algorithm", "recipe", "seed", "exploration", "random_starts")
 }
 
 
@@ -64,8 +65,22 @@ class ComparisonSetup(Record):
         names = [name.strip() for name in algorithms.split(",")] if isinstance(algorithms, str) else list(algorithms)
         return self.but(**{name: new for name, new in (fields | {"algorithms": names}).items() if new or new == 0})
 
+    def watched(self, problem: Problem) -> int | None:
+        """The move that `state` and `action` name. Left out, they are the start and the first action."""
+        model = problem.model
+        state = problem.state_named(self.state) if self.state else model.start
+        if state is None:
+            raise InputError(f"{quoted(self.state)} is not a {problem.noun} of this problem.")
+        moves = range(model.first_move[state], model.first_move[state + 1])
+        named = [move for move in moves if self.action in ("", problem.actions[model.action[move]])]
+        if not named and (self.state or self.action):
+            raise InputError(f"{problem.name(state)} has no action{f' called {quoted(self.action)}' * bool(moves)}.")
+        return named[0] if named else 0 if model.moves else None
+
     def contenders(self, base: Experiment) -> list[Contender]:
-        base = base.but(**self.defaults | base.settings.given())
+        """All follow one recipe. Textbook-first would choose one for each seed, so here it means textbook."""
+        if base.settings.recipe != "assisted":
+            base = base.but(**self.defaults | base.settings.given() | {"recipe": base.settings.recipe and "textbook"})
         algorithms = list(dict.fromkeys(self.algorithms or [base.settings.algorithm]))
         found = []
         for algorithm, *values in itertools.product(algorithms, *map(dict.fromkeys, self.sweep.values())):
@@ -97,4 +112,5 @@ def sweep_values(setting: str, text: str) -> list[str]:
 
 
 def short_name(setting: str) -> str:
-    return {"alpha": "α", "epsilon": "ε", "gamma": "γ", "trace_decay": "λ"}.get(setting, setting.replace("_", " "))
+    letters = {"alpha": "α", "epsilon": "ε", "gamma": "γ", "trace_decay": "λ", "kappa": "κ"}
+    return letters.get(setting, setting.replace("_", " "))

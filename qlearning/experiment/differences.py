@@ -56,7 +56,9 @@ def _statistics(comparison: "Comparison", measure: str) -> list[Statistic]:
     leads, *style = {
         "return": (earns, costs, " an episode"),
         "steps": ("takes fewer steps", True, " an episode"),
-    }[measure := "steps" if measure == "steps" else "return"]
+        "success": ("reaches a goal more often", False, " of episodes", True),
+        "action": (f"takes {comparison.watched_name} more often", False, " of visits", True),
+    }[measure]
     return [
         Statistic(lambda trial: trial.late[measure], f"{leads} late in training", *style),  # type: ignore[arg-type]
         Statistic(lambda trial: trial.overall[measure], f"{leads} over the whole run", *style),  # type: ignore[arg-type]

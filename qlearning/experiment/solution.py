@@ -9,15 +9,14 @@ import numpy as np
 from qlearning.experiment.plan_setup import METHODS
 from qlearning.experiment.planner import Planner
 from qlearning.judging import answer, findings
-from qlearning.judging.findings import Finding
-from qlearning.planning.mixed import best_moves, evenly, exact_values, may_come_to, transitions
+from qlearning.judging.cures import shuns_goal
+from qlearning.judging.finding import Finding
+from qlearning.planning.mixed import best_moves, evenly, exact_values, first_choices, may_come_to, transitions
 from qlearning.problems import Problem, words
 from qlearning.problems.model import Flags, Floats
 
 if TYPE_CHECKING:
     import pandas as pd
-
-ROUNDING = 1e-9  # relative; what solving a large system can lose
 
 
 class ByState:
@@ -46,7 +45,7 @@ class Solution(ByState, answer.Solution):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self.chosen = self.judge.truth.tied
+        self.chosen = self.tied
 
 
 class Plan(ByState):
@@ -68,8 +67,8 @@ class Plan(ByState):
         known = evaluated and judge.truth is judge.target
         self._worths = step.values if known else exact_values(model, judge.truth.gamma, self.chances)
         worth = self._worths[model.starts].mean()
-        self._lossless = bool(np.isclose(worth, judge.truth.best, rtol=ROUNDING, atol=0))
-        self.verdict = judge.verdict(self._lossless or judge.matches(np.array([worth]), judge.truth)[0])
+        self._lossless = bool(judge.matches(np.array([worth]), judge.truth, 0)[0])
+        self.verdict = judge.verdict(self._is_optimal())
         #: The exact value from the start of this policy, and of the best one.
         self.value = float(model.shown(worth)) if np.isfinite(worth) else None
         self.best = judge.shown(judge.truth.best)
@@ -77,6 +76,13 @@ class Plan(ByState):
             self.chosen = self.chosen | (best_moves(model, self.q) & np.isfinite(self.q))
         if self.method != "policy-evaluation":
             self.chosen = self.chosen & np.isfinite(self.tops)[model.state_of]
+
+    def _is_optimal(self) -> bool:
+        """A policy with one action to a state is judged as a learned one is. One that mixes has to lose nothing."""
+        mixes = self.chosen.sum() > (~self.model.terminal).sum()
+        if mixes and not (self._lossless and self.judge.goal_fades):
+            return self._lossless
+        return bool(self.judge.judged(first_choices(self.model, self.chosen)[None])[1][0])
 
     @property
     def q_table(self) -> "pd.DataFrame":
@@ -96,13 +102,16 @@ class Plan(ByState):
         if self.verdict == "unbounded" and (self.value is None or self.method != "policy-evaluation"):
             judged = "a cycle pays without end, so no policy is best"
         elif self.value is None:
-            judged = f"{whose} may never end, so it has no finite {noun}"
+            lost = "may never end, so it has no finite" if self._stuck.any() else "takes too long to end to be given a"
+            judged = f"{whose} {lost} {noun}"
         elif self.best is None:
             judged = f"{whose} has {noun} {value}, and " + (
                 "there is no route to a goal" if self.verdict == "no-route" else "a cycle pays without end"
             )
+        elif self._lossless and self.verdict == "optimal":
+            judged = f"{whose} is optimal, with {noun} {words.brief(self.value)}"
         elif self._lossless:
-            judged = f"{whose} is optimal, with {noun} {words.number(self.value)}"
+            judged = f"{whose} has the best {noun} to rounding, but does not make for the goal"
         else:
             judged = f"{whose} has {noun} {value}, the best is {best}"
         return f"{done}: {judged}" if done else judged[0].upper() + judged[1:]
@@ -111,16 +120,17 @@ class Plan(ByState):
     def findings(self) -> list[Finding]:
         found = [Finding("reading", remark) for remark in self._remarks]
         found += filter(None, [self._never_settles(), self._never_ends(), self._loses(), self._penalty()])
-        return found + self._flaws
-
-    @cached_property
-    def _flaws(self) -> list[Finding]:
-        return list(findings.of_problem(self.problem, self.judge))
+        return [*found, *findings.of_problem(self.problem, self.judge)]
 
     @property
     def good(self) -> bool:
-        """Optimal, in a problem whose rewards ask for what they seem to."""
-        return self.verdict == "optimal" and not self._flaws
+        """Optimal, where the best policy is not one that shuns the goal."""
+        return self.verdict == "optimal" and not shuns_goal(self.judge.truth)
+
+    @cached_property
+    def _stuck(self) -> Flags:
+        """The states from which the policy never ends."""
+        return ~may_come_to(transitions(self.model, self.chances), np.isfinite(self._worths))
 
     def _some(self, states: Flags) -> tuple[list[int], str]:
         listed = np.flatnonzero(states).tolist()
@@ -137,11 +147,13 @@ class Plan(ByState):
         endless = np.isinf(self._worths) & np.isfinite(self.judge.truth.values)
         if not endless.any():
             return None
-        stuck = endless & ~may_come_to(transitions(self.model, self.chances), np.isfinite(self._worths))
+        stuck = self._stuck
         states, where = self._some(stuck if stuck.any() else endless)
         message = (
-            f"The policy {'never ends' if stuck.any() else 'may never end'} from {where}. With nothing discounted, "
-            f"the sum has no limit there, nor in any {self.problem.noun} that may lead there."
+            f"The policy never ends from {where}. With nothing discounted, the sum has no limit there, "
+            f"nor in any {self.problem.noun} that may lead there."
+            if stuck.any()
+            else f"From {where}, the policy takes too many steps to end for a value to be worked out."
         )
         return Finding("never-ends", message, states)
 
@@ -158,7 +170,7 @@ class Plan(ByState):
         if self._lossless:
             lead = "From the start it loses nothing, but it"
         else:
-            lead = f"From the start it loses {words.number(abs(self.best - self.value), 3)} against the best. It"
+            lead = f"From the start it loses {words.brief(abs(self.best - self.value))} against the best. It"
         message = (
             f"{lead} can take a worse action in {words.count(len(states), noun)}. The worst mistake is in "
             f"{self.problem.name(state)}: {self.problem.move_name(worst)}, where the best is {right}."

@@ -3,20 +3,20 @@
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from qlearning.experiment.spec import Experiment
 from qlearning.experiment.stretches import POINTS
 from qlearning.experiment.trainer import Trainer
 from qlearning.judging.judge import Judge
-from qlearning.learning.automatic import Resolved
+from qlearning.learning.settings import Resolved
 from qlearning.planning.policies import Route
 from qlearning.problems.model import Counts, Floats
 
 UPDATES_BETWEEN_CHECKS = 4_000_000
+PER_EPISODE = ("return", "steps", "success", "action")
 WIDENING = 150  # in a run of unknown length, a stretch is this many times shorter than all before it
 MOST_EPISODES, MOST_STEPS = 2 * 10**7, 10**12
 
@@ -35,6 +35,7 @@ class Trial(NamedTuple):
     distance: float  # from Q*, at the end
     late: dict[str, float]  # each measure's mean over the last fifth of the episodes
     overall: dict[str, float]  # and over all of them
+    changes: list[int]  # the episodes after which the world changed
     route: Route
 
 
@@ -42,6 +43,7 @@ class Batch(NamedTuple):
     trials: list[Trial]
     #: For each measure, at each point: how many seeds have a number there, their sum, and the sum of their squares.
     sums: dict[str, Floats]
+    ran: set[Resolved]  # the settings that the recipe came to, but for the seed
 
 
 @lru_cache(64)
@@ -55,21 +57,24 @@ def edges(length: int | None, most: int) -> Counts:
     return np.array(found)
 
 
-def episode_edges(settings: Resolved) -> Counts:
-    return edges(settings.episodes, MOST_EPISODES)
+def episode_edges(experiment: Experiment) -> Counts:
+    return edges(None if experiment.earlier else experiment.settings.episodes, MOST_EPISODES)
 
 
-def step_edges(settings: Resolved) -> Counts:
-    return edges(None, MOST_STEPS)
+def step_edges(experiment: Experiment) -> Counts:
+    return edges(experiment.settings.steps, MOST_STEPS)
 
 
 def run_seeds(
-    experiment: Experiment, seeds: Sequence[int], judge: Judge | None = None, stop: threading.Event | None = None
+    experiment: Experiment,
+    seeds: Sequence[int],
+    watched: int | None,
+    judge: Judge | None = None,
+    stop: threading.Event | None = None,
 ) -> Batch:
-    """One task for an executor."""
-    problem = experiment.problem
-    first = Trainer(experiment, judge or Judge(problem.model, problem.discount), film=False)
-    trials, curves = [], []
+    """One task for an executor. `watched` is the move whose share is measured."""
+    first = Trainer(experiment, judge, film=False, watched=watched)
+    trials, curves, ran = [], [], set()
     for seed in seeds:
         run = first.with_seed(seed)
         while not run.finished and not (stop and stop.is_set()):
@@ -79,25 +84,35 @@ def run_seeds(
         trial, own_curves = _measured(run)
         trials.append(trial)
         curves.append(own_curves)
-    return Batch(trials, {name: _sums([each[name] for each in curves]) for name in (curves[0] if curves else ())})
+        ran.add(run.attempt.settings)
+    sums = {name: _sums([each[name] for each in curves]) for name in (curves[0] if curves else ())}
+    return Batch(trials, sums, ran)
 
 
+@np.errstate(invalid="ignore")  # no share is known of an action in a state that was not visited
 def _measured(run: Trainer) -> tuple[Trial, dict[str, Floats]]:
     learner, judge, points, shown = run.learner, run.judge, run.checkpoints(), run.model.shown
     returns, episodes = shown(learner.returns), learner.episodes
-    series: dict[str, NDArray[Any]] = {"return": returns, "steps": learner.lengths}
-    ends, late = episode_edges(run.settings), 4 * episodes // 5
-    whole = ends[: ends.searchsorted(episodes, "right")]  # a stretch counts only if the run got through it
-    curves = {name: _stretch_means(each, whole) for name, each in series.items()}
+    # Each measure of an episode is a ratio: an amount, and what it is a share of.
+    amounts = np.array([returns, learner.lengths, learner.successes, learner.choices[:, 0]])
+    wholes = np.ones_like(amounts)
+    wholes[-1] = learner.choices[:, 1]
+    ends, late = episode_edges(run.experiment), 4 * episodes // 5
+    passed = ends[: ends.searchsorted(episodes, "right")]  # a stretch counts only if the run got through it
+    curves = dict(zip(PER_EPISODE, _in_stretches(amounts, passed) / _in_stretches(wholes, passed), strict=True))
     last_check = points.episodes.searchsorted(ends[1:], "right") - 1  # a run that has ended keeps its last table
     curves |= {"value": shown(points.worth)[last_check], "distance": points.error[last_check]}
-    steps, earned = learner.lengths.cumsum(dtype=np.int64), np.append(0, returns.cumsum())
-    marks = step_edges(run.settings)
-    curves["total"] = earned[steps.searchsorted(marks[1 : marks.searchsorted(steps[-1:].sum(), "right")], "right")]
+    steps = learner.lengths.cumsum(dtype=np.int64)
+    steps = np.append(steps, steps[-1:].sum() if learner.plan.scouting else learner.steps)
+    earned, marks = (
+        np.concatenate([[0], returns, [shown(learner.unfinished_return)]]).cumsum(),
+        step_edges(run.experiment),
+    )
+    curves["total"] = earned[steps.searchsorted(marks[1 : marks.searchsorted(steps[-1], "right")], "right")]
     since = points.since(points.optimal)
-    policies, tops, _ = judge.policies.read(learner.q[None], judge.gamma)
+    policies = judge.policies.read(learner.q[None], judge.gamma).policies
     trial = Trial(
-        seed=run.settings.seed,
+        seed=run.seed,
         verdict=judge.verdict(points.optimal[-1]),
         value=judge.shown(points.worth[-1]),
         episodes=episodes,
@@ -106,21 +121,17 @@ def _measured(run: Trainer) -> tuple[Trial, dict[str, Floats]]:
         optimal_from=None if since is None else (int(points.episodes[since]), int(points.updates[since])),
         total_reward=float(earned[-1]),
         distance=float(points.error[-1]),
-        late={name: _mean(each[late:]) for name, each in series.items()},
-        overall={name: _mean(each) for name, each in series.items()},
-        route=judge.policies.route(policies[0], tops[0]),
+        late=dict(zip(PER_EPISODE, (amounts[:, late:].sum(1) / wholes[:, late:].sum(1)).tolist(), strict=True)),
+        overall=dict(zip(PER_EPISODE, (amounts.sum(1) / wholes.sum(1)).tolist(), strict=True)),
+        changes=run.changes,
+        route=judge.policies.route(policies[0]),
     )
     return trial, curves
 
 
-def _mean(series: NDArray[Any]) -> float:
-    return float(series.sum()) / len(series) if len(series) else np.nan
-
-
-def _stretch_means(series: NDArray[Any], ends: Counts) -> Floats:
-    if len(ends) == ends[-1] + 1:
-        return series[: ends[-1]].astype(float)
-    return np.add.reduceat(series[: ends[-1]], ends[:-1], dtype=float) / np.diff(ends)
+def _in_stretches(series: Floats, ends: Counts) -> Floats:
+    passed = series[:, : ends[-1]]
+    return passed if len(ends) == ends[-1] + 1 else np.add.reduceat(passed, ends[:-1], axis=1)
 
 
 def _sums(curves: list[Floats]) -> Floats:

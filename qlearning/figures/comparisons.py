@@ -7,14 +7,15 @@ import numpy as np
 import plotly.graph_objects as go
 
 from qlearning.experiment.comparison_setup import SWEEPABLE
-from qlearning.figures import palette
+from qlearning.figures import palette, scene
+from qlearning.figures.drawings import Scene
 from qlearning.problems import words
 from qlearning.problems.model import Floats
 
 if TYPE_CHECKING:
     from qlearning.experiment.comparison import Band, Comparison
 
-MOST_BANDS = 12
+MOST_BANDS, MOST_ROUTES = 12, 9
 SHARES = ("success", "action", "optimal")
 
 
@@ -22,14 +23,18 @@ def series_style(number: int) -> tuple[str, str]:
     return palette.SERIES[number % len(palette.SERIES)], palette.DASHES[number // 2 % len(palette.DASHES)]
 
 
-def measure_names(costs: bool) -> dict[str, tuple[str, str]]:
+def measure_names(comparison: "Comparison") -> dict[str, tuple[str, str]]:
     """Each measure's name for a button, and for the chart."""
+    costs = comparison.base.problem.numbers == "cost"
     earned, total, value = ("Cost", "cost", "cost") if costs else ("Return", "reward", "value")
     return {
         "return": (earned, f"{earned} of an episode, while exploring"),
         "steps": ("Steps", "Steps in an episode"),
+        "success": ("Success rate", "Episodes that reach a goal"),
         "total": (f"Total {total}", f"Total {total} so far"),
         "value": (f"Greedy {value}", f"Exact {value} of the greedy policy"),
+        "distance": ("Distance from Q*", "Mean distance of Q from Q*"),
+        "action": ("An action", f"How often it takes {escape(comparison.watched_name, quote=False)}"),
     }
 
 
@@ -56,13 +61,14 @@ def chart(comparison: "Comparison", measure: str, height: int = 440) -> go.Figur
         )
     across = "Step" if measure == "total" else "Episode"
     log = bool(max(ends) > 20 * min(ends))  # a learner that never settles would squeeze the others out of sight
-    title = measure_names(comparison.base.problem.numbers == "cost")[measure][1]
+    title = measure_names(comparison)[measure][1]
     layout = {
         "xaxis": {"title": {"text": across + " (log scale)" * log, "standoff": 6}, "zeroline": False}
         | ({"type": "log", "dtick": 1} if log else {}),
         "yaxis": {"title": {"text": title, "standoff": 8}, "zeroline": False} | _scale(measure, bands, bests),
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 0.14},
         "showlegend": True,
+        **_changes(comparison, measure, log),
         "height": height,
         "margin": {"l": 56, "r": 8, "t": 8, "b": 40},
         "hovermode": "x unified" if len(bands) <= MOST_BANDS else "closest",
@@ -70,6 +76,30 @@ def chart(comparison: "Comparison", measure: str, height: int = 440) -> go.Figur
         "dragmode": False,
     }
     return go.Figure({"data": traces, "layout": layout}, _validate=False)  # validating takes ten times as long
+
+
+def _changes(comparison: "Comparison", measure: str, log: bool) -> dict[str, Any]:
+    """Marks where the world changed. Seeds get there in different episodes, so there it is the median."""
+    places: Any = [until for _, until in comparison.base.earlier]
+    if measure != "total":
+        episodes = [trial.changes for row in comparison.trials for trial in row if len(trial.changes) == len(places)]
+        places = np.median(episodes, axis=0).tolist() if places and episodes else []
+    line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": palette.GREY, "dash": "dot"}}
+    note = {"text": " the world changes", "yref": "paper", "y": 1, "xanchor": "left", "showarrow": False}
+    return {
+        "shapes": [line | {"x0": at, "x1": at} for at in places],
+        "annotations": [note | {"x": np.log10(max(at, 1)) if log else at} for at in places[-1:]],
+    }
+
+
+def typical_routes(comparison: "Comparison") -> tuple[Scene, str]:
+    """The board with each row's typical route, and its caption."""
+    shown = comparison.contenders[:MOST_ROUTES]
+    routes = [(number, each.label, comparison.typical_route(number)) for number, each in enumerate(shown)]
+    lines = [scene.Line(scene.walked(route), label, *series_style(number)) for number, label, route in routes if route]
+    some = len(comparison.contenders) > MOST_ROUTES
+    caption = "The typical greedy route of each" + f" of the first {MOST_ROUTES}" * some
+    return scene.stage(comparison.base.problem, lines), caption
 
 
 def _labels(comparison: "Comparison") -> list[str]:
@@ -119,8 +149,8 @@ def _cell(name: str, value: float | None) -> str:
     if value is None:
         return "–"
     if name == "optimal":
-        return f"{words.number(100 * value, 3)}%"
-    return words.number(round(value) if abs(value) >= 100 else value, 3)
+        return words.percent(value)
+    return words.brief(value)
 
 
 def table(comparison: "Comparison") -> str:

@@ -8,7 +8,7 @@ from qlearning.experiment.planner import Moment, Planner
 from qlearning.figures import bellman, drawings, palette, scene
 from qlearning.figures.drawings import Scene
 from qlearning.figures.heat import Scale
-from qlearning.planning.mixed import best_moves
+from qlearning.planning.mixed import best_moves, first_choices
 from qlearning.problems import Problem
 
 if TYPE_CHECKING:
@@ -30,9 +30,7 @@ def board(planner: Planner, marks: list[int], greedy_arrows: bool) -> Scene:
             chosen = best_moves(model, model.backup(values, planner.judge.gamma))
         else:
             chosen = policy > 0
-        first = np.full(model.states, model.moves, np.uint32)
-        first[model.state_of[chosen][::-1]] = np.flatnonzero(chosen)[::-1]
-        view = scene.view(stage, problem, scale, values, first, ~model.terminal, chosen)
+        view = scene.view(stage, problem, scale, values, first_choices(model, chosen), ~model.terminal, chosen)
         return view | {"label": bellman.label(planner, moment), "at": moment.sweeps}
 
     frames = [frame(moment) for moment in moments]

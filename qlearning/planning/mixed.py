@@ -6,6 +6,8 @@ from scipy.sparse import csr_array, eye_array, linalg
 from qlearning.planning.kernel import TIE
 from qlearning.problems.model import Flags, Floats, Indices, Model, hops_from
 
+MOST_STEPS = 1e12
+
 
 def evenly(model: Model, moves: Flags) -> Floats:
     """The policy that picks among some moves at random, and among all where a state has none of them."""
@@ -20,6 +22,13 @@ def random_policy(model: Model) -> Floats:
 def always(model: Model, moves: Indices) -> Floats:
     """The policy that takes one given move in each state."""
     return evenly(model, moves[model.state_of] == np.arange(model.moves))
+
+
+def first_choices(model: Model, moves: Flags) -> Indices:
+    """Each state's first of some moves, as the judge takes a policy."""
+    first = np.full(model.states, model.moves, np.uint32)
+    first[model.state_of[moves][::-1]] = np.flatnonzero(moves)[::-1]
+    return first
 
 
 def any_of(model: Model, moves: Flags) -> Flags:
@@ -57,7 +66,15 @@ def exact_values(model: Model, gamma: float, policy: Floats) -> Floats:
     if unknown.any():
         rewards = np.bincount(model.state_of, policy * model.mean_reward, model.states)[unknown]
         system = eye_array(len(rewards)) - gamma * chances[unknown][:, unknown]
-        # Pivoting on the diagonal keeps even a value of 1e-100 accurate.
-        factors = linalg.splu(system.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
-        values[unknown] = factors.solve(rewards)
+        values[unknown] = _solved(system, rewards)
     return values
+
+
+def _solved(system: csr_array, rewards: Floats) -> Floats:
+    """−∞ where the policy takes so many steps to end that rounding swamps the answer."""
+    try:  # Pivoting on the diagonal keeps even a value of 1e-100 accurate.
+        factors = linalg.splu(system.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
+    except RuntimeError:
+        return np.full(len(rewards), -np.inf)
+    steps = factors.solve(np.ones(len(rewards)))
+    return np.where((steps > 0) & (steps < MOST_STEPS), factors.solve(rewards), -np.inf)

@@ -25,7 +25,10 @@ FIGURES = (
     Figure("Figure 3.5: the optimal values and actions", "gridworld-5x5", PlanSetup()),
     Figure("Figure 4.1: policy evaluation, sweep by sweep", "gridworld-4x4", _RANDOM_POLICY.but(greedy_arrows=True)),
     Figure("Example 6.6: Q-learning and SARSA on the cliff", "cliff-walking"),
+    Figure("Figure 6.5: maximization bias", "maximization-bias"),
     Figure("Figure 8.2: planning steps in the Dyna maze", "dyna-maze"),
+    Figure("Figure 8.4: the blocking maze", "blocking-maze"),
+    Figure("Figure 8.5: the shortcut maze", "shortcut-maze"),
 )
 
 
@@ -34,7 +37,7 @@ def classic_of(example: str | None) -> ComparisonSetup:
     preset = PRESETS.get(example or "")
     if preset and preset.classic:
         return preset.classic.but(defaults=preset.classic_settings)
-    return ComparisonSetup(algorithms=("q-learning", "sarsa"))
+    return ComparisonSetup(algorithms=("q-learning", "sarsa"), defaults={"alpha": 0.1})  # the same for both
 
 
 def plan_of(workspace: Workspace) -> PlanSetup:

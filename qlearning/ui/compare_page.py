@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from qlearning.experiment.comparison_setup import SWEEPABLE, ComparisonSetup, sweep_values
-from qlearning.figures import scene
 from qlearning.files import documents
 from qlearning.files.documents import Document
 from qlearning.files.tables import cell_text
-from qlearning.learning.settings import ALGORITHMS
+from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.problems import InputError
 from qlearning.ui import address, book, components, jobs, learner_menu, results, session, sharing, toolbar, widgets
 from qlearning.ui.session import Workspace
@@ -28,7 +27,7 @@ SUGGESTED = {
     "planning_steps": (0, 5, 50),
     "temperature": (0.01, 0.1, 1),
 }
-MOST_ROUTES = 9
+IN_SIGHT = ("alpha", "epsilon", "episodes")
 
 
 def show() -> None:
@@ -69,7 +68,12 @@ def show() -> None:
 
 def _setup(workspace: Workspace) -> ComparisonSetup:
     setup = workspace.setup or book.classic_of(workspace.draft.example)
-    return setup if setup.measure in ("steps", "total", "value") else setup.but(measure="return")
+    try:
+        if setup.state or setup.action:
+            setup.watched(workspace.problem)
+    except InputError:  # an edit has taken that state or action away
+        return setup.but(state="", action="")
+    return setup
 
 
 def _change(workspace: Workspace, **changes: Any) -> None:
@@ -80,7 +84,6 @@ def _choices(workspace: Workspace, setup: ComparisonSetup) -> None:
     change = partial(_change, workspace)
 
     def vary(names: list[str]) -> None:
-        workspace.kept["compare.refused"] = {}
         change(sweep={name: setup.sweep.get(name) or SUGGESTED.get(name, (10, 100, 1000)) for name in names})
 
     with st.container(horizontal=True):
@@ -108,27 +111,22 @@ def _choices(workspace: Workspace, setup: ComparisonSetup) -> None:
         for name in setup.sweep:
             with st.container(width=200, gap="xsmall"):
                 _values_field(workspace, setup, name)
-        widgets.field(setup, "runs", change, "compare", width=130)
+        settings = workspace.experiment.settings
+        for name in (name for name in IN_SIGHT if name not in setup.sweep):
+            hint = cell_text(setup.defaults.get(name, "auto")) if settings.recipe != "assisted" else "auto"
+            with st.container(width=118, gap="xsmall"):
+                widgets.field(settings, name, workspace.change, "compare", placeholder=hint)
+        widgets.field(setup, "runs", change, "compare", width=90)
 
 
 def _values_field(workspace: Workspace, setup: ComparisonSetup, name: str) -> None:
-    """Text that is refused stays in its field, with the reason under it."""
-    refused, good = workspace.kept.get("compare.refused", {}), ", ".join(map(cell_text, setup.sweep[name]))
-
     def write(text: str) -> None:
-        others = {each: kept for each, kept in refused.items() if each != name}
-        try:
-            changed = _setup(workspace).but(sweep=_setup(workspace).sweep | {name: sweep_values(name, text)})
-            changed.contenders(workspace.experiment)  # refuses a value that is out of bounds
-        except InputError as error:
-            workspace.kept["compare.refused"] = others | {name: [good, text, str(error)]}
-        else:
-            workspace.setup, workspace.kept["compare.refused"] = changed, others
+        changed = _setup(workspace).but(sweep=_setup(workspace).sweep | {name: sweep_values(name, text)})
+        changed.contenders(workspace.experiment)  # refuses a value that is out of bounds
+        workspace.setup = changed
 
-    _, text, reason = refused[name] if refused.get(name, [None])[0] == good else (good, good, "")
+    text = ", ".join(map(cell_text, setup.sweep[name]))
     widgets.bound(st.text_input, f"Values of {SWEEPABLE[name].title}", f"sweep.{name}", text, write)
-    if reason:
-        widgets.note(reason, "error")
 
 
 def _comparing(workspace: Workspace, setup: ComparisonSetup) -> "Comparing":
@@ -150,7 +148,7 @@ def _results(workspace: Workspace, comparison: "Comparison") -> None:
     from qlearning.files.exports import table_csv
 
     problem, measure = comparison.base.problem, comparison.setup.measure
-    names = comparisons.measure_names(problem.numbers == "cost")
+    names = comparisons.measure_names(comparison)
     left, right = st.columns([3, 2], gap="medium")
     with left:
         widgets.bound(
@@ -159,11 +157,13 @@ def _results(workspace: Workspace, comparison: "Comparison") -> None:
             "measure",
             measure,
             lambda chosen: _change(workspace, measure=chosen),
-            options=list(names),
+            options=[name for name in names if name != "success" or name == measure or problem.model.has_goals],
             format_func=lambda name: names[name][0].replace("*", r"\*"),
             required=True,
             label_visibility="collapsed",
         )
+        if measure == "action" and comparison.watched is not None:
+            _action_choice(workspace, comparison.watched)
         st.plotly_chart(comparisons.chart(comparison, measure, 400), config=results.CHART, alt=names[measure][1])
         st.caption(f"{comparison.what_ran} {_about_the_curves(comparison)}")
     with right:
@@ -173,16 +173,30 @@ def _results(workspace: Workspace, comparison: "Comparison") -> None:
         st.html(comparisons.table(comparison))
         if len(comparison.setup.sweep) == 2:
             _sweep_map(comparison)
-        routes = [comparison.typical_route(number) for number in range(len(comparison.contenders[:MOST_ROUTES]))]
-        lines = [
-            scene.Line(scene.walked(route), comparison.contenders[number].label, *comparisons.series_style(number))
-            for number, route in enumerate(routes)
-            if route
-        ]
-        some = len(comparison.contenders) > MOST_ROUTES
-        st.caption("The typical greedy route of each" + f" of the first {MOST_ROUTES}" * some)
-        components.board("compare", scene.stage(problem, lines) | {"compact": True})
+        board, caption = comparisons.typical_routes(comparison)
+        st.caption(caption)
+        components.board("compare", board | {"compact": True})
         sharing.download("Every run", "runs.csv", lambda: table_csv(comparison.runs, index=False))
+
+
+def _action_choice(workspace: Workspace, move: int) -> None:
+    problem, model = workspace.problem, workspace.problem.model
+    state = int(model.state_of[move])
+    moves = range(model.first_move[state], model.first_move[state + 1])
+    names = {problem.actions[model.action[each]]: problem.move_name(each) for each in moves}
+
+    def choose(**named: str) -> None:
+        changed = _setup(workspace).but(**named)
+        changed.watched(problem)  # refuses what is not there
+        workspace.setup = changed
+
+    with st.container(horizontal=True):
+        with st.container(width=200, gap="xsmall"):
+            label, key = f"In the {problem.noun}", problem.key(state)
+            widgets.bound(st.text_input, label, "state", key, lambda text: choose(state=text, action=""))
+        style = {"options": list(names), "format_func": names.get, "width": 200}
+        action = problem.actions[model.action[move]]
+        widgets.bound(st.selectbox, "Action", "action", action, lambda name: choose(state=key, action=name), **style)
 
 
 def _about_the_curves(comparison: "Comparison") -> str:

@@ -125,7 +125,7 @@ def _policy_field(workspace: Workspace, setup: PlanSetup) -> None:
     widgets.bound(
         st.text_area,
         f"Click a {noun} to change its action, or paste a policy",
-        "policy_text",
+        f"policy_text.{st.session_state.get('plan-turns', 0)}",  # a new field, or its old text would undo a click
         setup.policy_text,
         lambda text: _change(workspace, policy_text=text),
         placeholder=f"Arrows, letters or numbers, one for each {noun}. Or lines of “{noun}: action”.",
@@ -181,6 +181,7 @@ def _turn(workspace: Workspace, scene: "Scene", edit: Edit) -> None:
     following = 0 if own.sum() > 1 else int(own.argmax()) + 1
     own[:] = (np.arange(len(own)) == following) | (following == len(own))
     st.session_state["plan-state"] = problem.key(state)
+    st.session_state["plan-turns"] = st.session_state.get("plan-turns", 0) + 1
     _change(workspace, policy_text=policy_text(problem, chosen))
 
 

@@ -23,8 +23,6 @@ def random_mdp(seed):
             targets = [*rng.permutation(states)[: rng.integers(0, 3)].tolist(), states]
             chances = rng.dirichlet(3 * np.ones(len(targets))).tolist()
             table[state][action] = [(p, to, int(rng.integers(-3, 4))) for p, to in zip(chances, targets, strict=True)]
-    for state in range(states - 1):  # so that every state can be reached
-        table[state]["d"] = [(0.5, state + 1, -1), (0.5, states, -2)]
     rows = [(s, a, to, p, r) for s, row in table.items() for a, found in row.items() for p, to, r in found]
     return MDP(rows, gamma=[0, 0.5, 0.9, 1][seed % 4]), table | {states: {}}
 
@@ -111,6 +109,12 @@ def test_planning_stops_by_itself(problem, verdict, value, method):
     found = solve(problem, method=method)
     assert (found.verdict, found.best and found.value) == (verdict, value and pytest.approx(value, rel=1e-9, abs=0))
     assert (found.sweeps < 5000, found.rounds < 20) == (True, True)
+
+
+def test_a_policy_that_all_but_never_ends_is_not_given_a_value_made_of_rounding():
+    rows = [(at, "walk", *outcome, -1) for at in range(60) for outcome in ((at + 1, 0.1), (max(at - 1, 0), 0.9))]
+    found = solve(MDP([*rows, *((at, "jump", 60, 1, -1) for at in range(60))], gamma=1), policy=["walk"] * 60)
+    assert (found.value, found.verdict, "too long to end" in found.headline) == (None, "suboptimal", True)
 
 
 def test_a_long_plan_keeps_few_moments_with_the_first_and_last():
