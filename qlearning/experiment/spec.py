@@ -35,5 +35,5 @@ class Experiment:
         return Experiment(
             self.problem.but(**rules) if rules else self.problem,
             self.settings.but(**changes) if changes else self.settings,
-            tuple(earlier),
+            tuple(Earlier(*each) for each in earlier),
         )

@@ -75,7 +75,6 @@ class Agent(NamedTuple):
     gamma: float
     trace_decay: float
     n: int
-    planning_steps: int
     kappa: float
     exploration: int
     now: Any  # a NOW record
@@ -93,7 +92,9 @@ class Plan(NamedTuple):
     step_charge: float
     cooling: float  # what an episode multiplies ε and the temperature by
     epsilon_floor: float
+    planning_steps: int
     scouting: int
+    scouts_planning_steps: int
     outward_every: int  # one sweep in this many runs away from the start, and the others toward it
     alpha: float
     sweep_decay: float  # α is half after this many sweeps
@@ -121,14 +122,14 @@ NOW = np.dtype(
             *("steps_left", "length", "arrived", "next_action", "exploring", "choices", "chances"),
             *("outcome", "explored"),  # of the latest step
             *("scouting", "to_scout", "sweeps", "met", "position", "turn", "turns_end"),
-            *("recent", "known", "queued"),
+            *("recent", "planning_steps", "known", "queued"),
         )
     ]
     + [(name, np.float64) for name in ("alpha", "epsilon", "temperature", "earned", "reward", "luck", "noise")]
     + [("random", np.uint64)]
 )
-NOTED = ("action", "old", "alpha", "target", "new", "reward", "next_value", "trace", "table")
-REWARD, NEXT_VALUE, TRACE, TABLE = map(NOTED.index, NOTED[5:])
+NOTED = ("action", "old", "alpha", "target", "new", "reward", "next_value", "trace", "table", "next_state", "bonus")
+REWARD, NEXT_VALUE, TRACE, TABLE, NEXT_STATE, BONUS = map(NOTED.index, NOTED[5:])
 
 
 @inlined

@@ -61,7 +61,11 @@ class Era:
             step_charge=float(settings.step_charge or 0),
             cooling=0.5 ** (1 / settings.epsilon_decay) if settings.epsilon_decay else 1.0,
             epsilon_floor=float(min(settings.epsilon_floor, settings.epsilon)),
+            planning_steps=settings.planning_steps,
             scouting=settings.scouting,
+            # Outcomes recalled at random would undo the scouts' even luck.
+            scouts_planning_steps=settings.planning_steps
+            * (ALGORITHMS[settings.algorithm].averages or not model.stochastic),
             outward_every=4 if model.stochastic else 2,
             alpha=float(settings.alpha),
             sweep_decay=float(settings.alpha_decay * self._decays_by_sweeps),
@@ -92,7 +96,6 @@ class Era:
             gamma=float(settings.gamma if settings.learning_gamma is None else settings.learning_gamma),
             trace_decay=float(settings.trace_decay),
             n=settings.n,
-            planning_steps=settings.planning_steps,
             kappa=float(settings.kappa),
             exploration=EXPLORATIONS.index(settings.exploration),
             now=now,

@@ -44,6 +44,8 @@ class Update(NamedTuple):
     next_value: float | None  # what γ multiplies
     trace: float | None
     table: float | None  # which of double Q's
+    next_state: float | None  # of a step that was recalled
+    bonus: float | None  # the part of its reward that Dyna-Q+ added
 
 
 class Learner:
@@ -69,7 +71,7 @@ class Learner:
     def _enter(self, agent: Agent) -> None:
         self.agent, self.now, self.world = agent, agent.now, self.era.world
         self.plan = self.era.plan(self._watched_now())
-        self.now["alpha"] = self.plan.alpha
+        self.now["alpha"], self.now["planning_steps"] = self.plan.alpha, self.plan.planning_steps
         if self.plan.scouting:
             self.now.to_scout = self.now.sweeps = self.now.met = self.now.turns_end = 0
             self.now.position = -1

@@ -51,7 +51,7 @@ def _loop(name: str, algorithm: Algorithm) -> Loop:
     @inlined
     def scout(world: World, agent: Agent, plan: Plan, steps: int) -> None:
         """Each of these steps is an episode of its own, cut off at once."""
-        outcome, reward = index(0), 0.0
+        outcome, reward, next_action = index(0), 0.0, agent.stop
         for _ in range(steps):
             state, action = next_in_sweep(world, agent, plan)
             outcome, reward = scout_step(world, agent, action)
@@ -61,7 +61,7 @@ def _loop(name: str, algorithm: Algorithm) -> Loop:
             next_action = choose(agent, next_state) if chooses_first else agent.stop
             rule(agent, state, action, reward - plan.step_charge, next_state, next_action)
             at_end(agent, next_state, next_action)
-        agent.now.outcome, agent.now.reward = outcome, reward
+        agent.now.outcome, agent.now.reward, agent.now.next_action = outcome, reward, next_action
 
     def run(world: World, agent: Agent, plan: Plan, log: Log, last_step: int, world_ends: int) -> None:
         """Learn until the snapshots that are due are taken, step `last_step`, or an episode's end from `world_ends`."""
@@ -70,7 +70,9 @@ def _loop(name: str, algorithm: Algorithm) -> Loop:
             now.scouting = now.to_scout > 0 or (now.scouting and now.steps_left > 0)
             if not whole_episodes and now.scouting:
                 taken = min(now.to_scout, last_step - now.steps)
+                now.planning_steps = plan.scouts_planning_steps
                 scout(world, agent, plan, taken)
+                now.planning_steps = plan.planning_steps
             else:
                 if not now.steps_left:
                     set_out(world, agent, plan)

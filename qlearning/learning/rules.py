@@ -7,7 +7,7 @@ Section numbers refer to Sutton & Barto, Reinforcement Learning: An Introduction
 import math
 
 from qlearning.compiling import inlined
-from qlearning.learning.agent import TABLE, Agent, note
+from qlearning.learning.agent import BONUS, NEXT_STATE, TABLE, Agent, note
 from qlearning.learning.chance import below
 from qlearning.learning.exploring import any_action, expected_q
 from qlearning.learning.learned_model import any_known_state, any_tried_action, expected_target, recall, remember
@@ -85,12 +85,13 @@ def dyna_q(agent: Agent, state: int, action: int, reward: float, next_state: int
     """Section 8.2: learn from the real step, then from steps recalled at random."""
     q_learning(agent, state, action, reward, next_state, next_action)
     remember(agent, state, action, reward, next_state)
-    for _ in range(agent.planning_steps):
+    for _ in range(agent.now.planning_steps):
         state = any_known_state(agent)
         action = any_tried_action(agent, state)
         reward, next_state = recall(agent, action)
+        note(agent, NEXT_STATE, float(next_state))
         q_learning(agent, state, action, reward, next_state, next_action)
-    agent.now.planned += agent.planning_steps
+    agent.now.planned += agent.now.planning_steps
 
 
 @inlined
@@ -100,13 +101,15 @@ def dyna_q_plus(agent: Agent, state: int, action: int, reward: float, next_state
     remember(agent, state, action, reward, next_state)
     agent.now.clock += 1
     agent.model.last_tried[action] = agent.now.clock
-    for _ in range(agent.planning_steps):
+    for _ in range(agent.now.planning_steps):
         state = any_known_state(agent)
         action = any_action(agent, state)
         reward, next_state = recall(agent, action) if agent.model.seen[action] else (0.0, state)
         bonus = agent.kappa * math.sqrt(agent.now.clock - agent.model.last_tried[action])
+        note(agent, NEXT_STATE, float(next_state))
+        note(agent, BONUS, bonus)
         q_learning(agent, state, action, reward + bonus, next_state, next_action)
-    agent.now.planned += agent.planning_steps
+    agent.now.planned += agent.now.planning_steps
 
 
 @inlined
@@ -117,7 +120,7 @@ def prioritized_sweeping(
     remember(agent, state, action, reward, next_state)
     # Beyond the book: a waiting action that recurs goes first, so none starves.
     enqueue(agent, action, math.inf if agent.queue.place[action] else 0.0)
-    for _ in range(max(agent.planning_steps, 1)):
+    for _ in range(max(agent.now.planning_steps, 1)):
         if not agent.now.queued:
             break
         action = dequeue(agent)
