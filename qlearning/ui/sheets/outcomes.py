@@ -6,8 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from qlearning.figures.scene import learned
-from qlearning.problems import MDP, InputError, taxi
+from qlearning.problems import MDP, InputError
 from qlearning.problems.mdp import COLUMNS, ROUNDED_CHANCES
 from qlearning.ui.sheets.cells import Block
 from qlearning.ui.sheets.rows import Row, Rows
@@ -52,12 +51,12 @@ class Outcomes(Rows):
         if not mdp.world:
             return []
         names = {name for row in texts for name in row[:3:2] if name in mdp.number}
-        states = {name: f"{name}: {taxi.describe(mdp.number[name])}" for name in names}
-        return [states, dict(zip(mdp.actions, taxi.ACTIONS, strict=False)), states]
+        states = {name: mdp.label(mdp.number[name]) for name in names}
+        return [states, dict(zip(mdp.actions, mdp.headings, strict=True)), states]
 
     def taken(self, result: "Result", rows: range) -> list[tuple[int, int]]:
         """Chance leaves any one route, so this is the greedy action of every state."""
-        mdp, model, known = self.problem, self.problem.model, learned(result, result.tops)
+        mdp, model, known = self.problem, self.problem.model, result.known
 
         def is_greedy(row: Row) -> bool:
             state = mdp.number[str(row[0])]
