@@ -1,4 +1,4 @@
-"""The measured column of the table in docs/learners.md."""
+"""The measured column of the table in docs/textbook.md."""
 
 from collections import Counter
 
@@ -6,16 +6,31 @@ import numpy as np
 
 from benchmarks.common import heading, row
 from qlearning import compare, solve
-from qlearning.learning.settings import ALGORITHMS
+from qlearning.experiment.comparison import Comparison
+from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.presets import PRESETS
 
 
 def classic(name, **changes):
-    return compare(name, **PRESETS[name].classic.fields() | dict(PRESETS[name].classic_settings) | changes)
+    preset = PRESETS[name]
+    comparison = Comparison(preset.experiment, preset.classic.but(defaults=preset.classic_settings, **changes))
+    comparison.run()
+    return comparison
 
 
 def main(_):
     heading("what", "measured")
+    for name, ask in [
+        ("gridworld-5x5", {"policy": "random"}),
+        ("gridworld-5x5", {"method": "value-iteration"}),
+        *(("gridworld-4x4", {"policy": "random", "sweeps": sweeps}) for sweeps in (3, 10, None)),
+    ]:
+        row(f"{name} {ask}, top row", solve(name, **ask).values[0].round(2).tolist())
+    bias = classic("maximization-bias", runs=10_000)
+    single, double = (bias.band(number, "action").mean for number in range(2))
+    row("left from A", f"peak {single.max():.1%} in {single.argmax() + 1}", f"{single[-1]:.1%}", f"{double[-1]:.1%}")
+    for name in ("blocking-maze", "shortcut-maze"):
+        row(name, *(f"{r['label']} {r['total_reward']:.1f}" for r in classic(name, runs=1000).rows()))
     row(
         "cliff, late return",
         *(f"{r['label']} {r['late_return']:.1f}" for r in classic("cliff-walking", runs=1000).rows()),

@@ -88,6 +88,11 @@ def test_rows_that_are_alike_but_for_luck_are_seldom_said_to_differ():
     assert sum("earns more" in headline for headline in headlines) <= 2
 
 
+def test_totals_are_not_compared_between_runs_that_choose_their_own_length():
+    comparison = compare("cliff-walking", "q-learning,expected-sarsa", 8, measure="total")
+    assert ("in all" in comparison.headline, "Total" in comparisons.table(comparison)) == (False, False)
+
+
 def test_the_caption_says_what_ran():
     swept = compare("trap-maze", "q-learning,q-lambda", 2, {"alpha": [0.5], "trace_decay": [0.2, 0.8]}, episodes=5)
     assert swept.what_ran.startswith("Textbook recipe: γ 0.9, ε 0.1")
@@ -147,7 +152,7 @@ def test_labels_stay_whole_and_shares_stay_within_100_percent():
     sweep = {"alpha": [0.25, 0.5], "epsilon": [0.1, 0.2]}
     comparison = compare("seven-nodes", "expected-sarsa,q-learning", 2, sweep, episodes=300)
     table = comparisons.table(comparison)
-    assert "Expected SARSA, α 0.25, ε 0.2<" in table
+    assert "Expected SARSA, α 0.25, ε 0.22" in re.sub("<.*?>", "", table)
     assert ("Late cost" in table, "return" in table) == (True, False)
     heat = comparisons.sweep_map(comparison, "q-learning", "optimal").data[0]
     assert (heat.zmin, heat.zmax) == (0, 1)

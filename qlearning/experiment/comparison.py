@@ -23,6 +23,7 @@ from qlearning.learning.settings import NOTES, Resolved
 from qlearning.machine import usable_cores
 from qlearning.planning.policies import Route
 from qlearning.problems import words
+from qlearning.problems.errors import quoted
 from qlearning.problems.model import Floats
 
 if TYPE_CHECKING:
@@ -69,7 +70,12 @@ class Comparison:
         if self.watched is None:
             return "an action"
         problem = self.base.problem
-        return f"{problem.move_name(self.watched)} in {problem.name(problem.model.state_of[self.watched])}"
+        return f"{quoted(problem.move_name(self.watched))} in {problem.name(problem.model.state_of[self.watched])}"
+
+    @property
+    def has_set_lengths(self) -> bool:
+        """Otherwise each run goes on until it settles, and sums over whole runs cannot be compared."""
+        return all(each.experiment.settings.episodes or each.experiment.settings.steps for each in self.contenders)
 
     def judge(self, contender: Contender) -> Judge:
         problem = contender.experiment.problem

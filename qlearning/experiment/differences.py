@@ -23,7 +23,6 @@ class Statistic(NamedTuple):
     leads: str
     lower_leads: bool = False
     unit: str = ""
-    is_share: bool = False
 
 
 class Difference(NamedTuple):
@@ -37,9 +36,7 @@ class Difference(NamedTuple):
         return abs(self.means[0] - self.means[1]) / max(map(abs, self.means))
 
 
-OPTIMAL = Statistic(
-    lambda trial: trial.verdict == "optimal", "ends optimal more often", unit=" of seeds", is_share=True
-)
+OPTIMAL = Statistic(lambda trial: trial.verdict == "optimal", "ends optimal more often", unit="% of seeds")
 SOONER = Statistic(lambda trial: trial.optimal_from and trial.optimal_from[1], "is optimal sooner", True, " updates")
 
 
@@ -47,22 +44,21 @@ def _statistics(comparison: "Comparison", measure: str) -> list[Statistic]:
     costs = comparison.base.problem.numbers == "cost"
     earns = "pays less" if costs else "earns more"
     if measure == "total":
-        return [Statistic(lambda trial: trial.total_reward, f"{earns} in all", costs)]
+        return [Statistic(lambda trial: trial.total_reward, f"{earns} in all", costs)] * comparison.has_set_lengths
     if measure == "distance":
         return [Statistic(lambda trial: trial.distance, "ends closer to Q*", True, " on average")]
     if measure == "value":
         better = "ends with a cheaper greedy policy" if costs else "ends with a better greedy policy"
         return [Statistic(lambda trial: trial.value, better, costs)]
-    leads, *style = {
+    leads, lower_leads, unit = {
         "return": (earns, costs, " an episode"),
         "steps": ("takes fewer steps", True, " an episode"),
-        "success": ("reaches a goal more often", False, " of episodes", True),
-        "action": (f"takes {comparison.watched_name} more often", False, " of visits", True),
+        "success": ("reaches a goal more often", False, "% of episodes"),
+        "action": (f"takes {comparison.watched_name} more often", False, "% of visits"),
     }[measure]
-    return [
-        Statistic(lambda trial: trial.late[measure], f"{leads} late in training", *style),  # type: ignore[arg-type]
-        Statistic(lambda trial: trial.overall[measure], f"{leads} over the whole run", *style),  # type: ignore[arg-type]
-    ]
+    late = Statistic(lambda trial: trial.late[measure], f"{leads} late in training", lower_leads, unit)
+    overall = Statistic(lambda trial: trial.overall[measure], f"{leads} over the whole run", lower_leads, unit)
+    return [late, overall] if comparison.has_set_lengths else [late]
 
 
 def difference(statistic: Statistic, rows: Sequence[Sequence[Trial]]) -> Difference | None:
@@ -91,9 +87,9 @@ def _chance_of_luck(first: Floats, second: Floats) -> float:
 
 def _sentence(comparison: "Comparison", found: Difference) -> str:
     statistic, labels = found.statistic, [contender.label for contender in comparison.contenders]
-    first, last = words.apart(*(mean * (100 if statistic.is_share else 1) for mean in found.means))
-    sign = "%" * statistic.is_share
-    numbers = f"{first}{sign}{statistic.unit}, against {last}{sign}"
+    sign = "%" * statistic.unit.startswith("%")
+    first, last = words.apart(*(mean * (100 if sign else 1) for mean in found.means))
+    numbers = f"{first}{statistic.unit}, against {last}{sign}"
     return f"{labels[found.leader]} {statistic.leads}: {numbers} for {labels[found.last]}"
 
 

@@ -17,6 +17,7 @@ from qlearning.problems.model import Counts, Floats
 
 UPDATES_BETWEEN_CHECKS = 4_000_000
 PER_EPISODE = ("return", "steps", "success", "action")
+STRETCHES = 125  # of a run too long for a point to each episode
 WIDENING = 150  # in a run of unknown length, a stretch is this many times shorter than all before it
 MOST_EPISODES, MOST_STEPS = 2 * 10**7, 10**12
 
@@ -50,7 +51,7 @@ class Batch(NamedTuple):
 def edges(length: int | None, most: int) -> Counts:
     """Where the stretches of a curve begin and end. They are the same for all seeds, however long each one runs."""
     if length:
-        return np.linspace(0, length, min(length, POINTS) + 1).astype(np.int64)
+        return np.linspace(0, length, (length if length <= POINTS else STRETCHES) + 1).astype(np.int64)
     found = [0]
     while found[-1] < most:
         found.append(found[-1] + max(1, found[-1] // WIDENING))

@@ -15,7 +15,7 @@ from qlearning.problems.model import Floats
 if TYPE_CHECKING:
     from qlearning.experiment.comparison import Band, Comparison
 
-MOST_BANDS, MOST_ROUTES = 12, 9
+MOST_BANDS, MOST_ROUTES = 6, 9
 SHARES = ("success", "action", "optimal")
 
 
@@ -132,17 +132,17 @@ def _scale(measure: str, bands: list["Band"], bests: set[float]) -> dict[str, An
     return scale
 
 
-def columns(costs: bool) -> dict[str, tuple[str, str]]:
+def columns(comparison: "Comparison") -> dict[str, tuple[str, str]]:
     """The summary's columns, each with its heading and what it means."""
-    earned, total = ("cost", "cost") if costs else ("return", "reward")
+    earned, total = ("cost", "cost") if comparison.base.problem.numbers == "cost" else ("return", "reward")
     until = "The median until the greedy policy stayed optimal, among the seeds that ended so."
+    in_all = (f"Total {total}", f"All the {total} of a run's episodes, as a mean over seeds.")
     return {
         "optimal": ("Ended optimal", "The share of seeds whose greedy policy ended optimal."),
         "episodes_to_optimal": ("Episodes to optimal", until),
         "updates_to_optimal": ("Updates to optimal", until),
         "late_return": (f"Late {earned}", f"The mean {earned} over the last fifth of the episodes."),
-        "total_reward": (f"Total {total}", f"All the {total} of a run's episodes, as a mean over seeds."),
-    }
+    } | ({"total_reward": in_all} if comparison.has_set_lengths else {})
 
 
 def _cell(name: str, value: float | None) -> str:
@@ -155,15 +155,16 @@ def _cell(name: str, value: float | None) -> str:
 
 def table(comparison: "Comparison") -> str:
     """HTML, in which a long label wraps."""
-    shown = {"runs": ("Seeds", "How many runs the row rests on.")} | columns(comparison.base.problem.numbers == "cost")
+    shown = {"runs": ("Seeds", "How many runs the row rests on.")} | columns(comparison)
     head = "".join(f'<th title="{escape(meaning)}">{heading}</th>' for heading, meaning in shown.values())
     body = ""
     for number, row in enumerate(comparison.rows()):
         colour, dash = series_style(number)
         stroke = {"solid": "solid", "dot": "dotted"}.get(dash, "dashed")
         key = f'<span class="key" style="border-top: 3px {stroke} {colour}"></span>'
+        label = ", ".join(f"<span>{escape(part)}</span>" for part in row["label"].split(", "))
         cells = "".join(f"<td>{_cell(name, row[name])}</td>" for name in shown)
-        body += f'<tr><th scope="row">{key}{escape(row["label"])}</th>{cells}</tr>'
+        body += f'<tr><th scope="row">{key}{label}</th>{cells}</tr>'
     return f'<div class="q-table summary"><table><thead><tr><th></th>{head}</tr></thead>{body}</table></div>'
 
 

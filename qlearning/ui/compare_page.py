@@ -10,6 +10,7 @@ from qlearning.files import documents
 from qlearning.files.documents import Document
 from qlearning.files.tables import cell_text
 from qlearning.learning.algorithms import ALGORITHMS
+from qlearning.presets import PRESETS
 from qlearning.problems import InputError
 from qlearning.ui import address, book, components, jobs, learner_menu, results, session, sharing, toolbar, widgets
 from qlearning.ui.session import Workspace
@@ -137,6 +138,9 @@ def _comparing(workspace: Workspace, setup: ComparisonSetup) -> "Comparing":
     if not (known and same_runs and known.comparison.base == workspace.experiment):
         workspace.comparing = None
         known = workspace.comparing = Comparing(workspace.experiment, setup)
+        preset = PRESETS.get(workspace.draft.example or "")
+        if preset and preset.classic and (workspace.setup, workspace.problem) == (None, preset.experiment.problem):
+            known.start()  # it is known to be short
     known.comparison.setup = setup
     if st.session_state.pop("compare-now", False):
         known.start()
@@ -169,10 +173,10 @@ def _results(workspace: Workspace, comparison: "Comparison") -> None:
     with right:
         for remark in comparison.remarks:
             widgets.note(remark)
-        st.html(WEB / "summary.css")
-        st.html(comparisons.table(comparison))
         if len(comparison.setup.sweep) == 2:
             _sweep_map(comparison)
+        st.html(WEB / "summary.css")
+        st.html(comparisons.table(comparison))
         board, caption = comparisons.typical_routes(comparison)
         st.caption(caption)
         components.board("compare", board | {"compact": True})
@@ -203,8 +207,9 @@ def _about_the_curves(comparison: "Comparison") -> str:
     about = "Curves are means over seeds, with 95% confidence bands."
     if comparison.setup.measure == "value":
         return f"{about} A policy that never ends is left out, and the curve shows only where most have a value."
+    budget = comparison.base.settings.steps
     uneven = any(len({trial.episodes for trial in trials}) > 1 for trials in comparison.trials)
-    if comparison.setup.measure == "total" or (uneven and comparison.setup.measure != "distance"):
+    if {"total": not budget, "distance": False}.get(comparison.setup.measure, uneven):
         return f"{about} Each goes on while most seeds are still running, and is the mean of those."
     return about
 
@@ -213,7 +218,7 @@ def _sweep_map(comparison: "Comparison") -> None:
     from qlearning.figures import comparisons
 
     learners = list(dict.fromkeys(contender.changes["algorithm"] for contender in comparison.contenders))
-    columns = comparisons.columns(comparison.base.problem.numbers == "cost")
+    columns = comparisons.columns(comparison)
     with st.container(horizontal=True):
         column = st.selectbox("Heat map of", list(columns), format_func=lambda name: columns[name][0], filter_mode=None)
         titled = {"format_func": lambda name: ALGORITHMS[name].title}

@@ -7,7 +7,7 @@ import pytest
 
 from qlearning import compare, solve
 from qlearning.experiment.comparison import Comparison
-from qlearning.learning.settings import ALGORITHMS
+from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.presets import PRESETS
 
 
@@ -46,6 +46,58 @@ def test_six_rooms_matches_its_tutorial():
     for scale, ends in ((1, False), (5, True)):
         table = solve("six-rooms", goal_ends=ends).q_table * scale
         assert [table.loc[pair] for pair in [("1", "5"), ("3", "1"), ("3", "2")]] == pytest.approx([500, 400, 256])
+
+
+def grid(text):
+    return [float(number) for number in text.replace("/", " ").split()]
+
+
+def test_figure_3_2_the_random_policy_on_the_five_by_five():
+    published = "3.3 8.8 4.4 5.3 1.5/1.5 3.0 2.3 1.9 .5/.1 .7 .7 .4 -.4/-1.0 -.4 -.4 -.6 -1.2/-1.9 -1.3 -1.2 -1.4 -2.0"
+    assert solve("gridworld-5x5", policy="random").values.tolist() == pytest.approx(grid(published), abs=0.05)
+
+
+def test_figure_3_5_its_optimal_values_and_actions():
+    published = (
+        "22 24.4 22 19.4 17.5/19.8 22 19.8 17.8 16/17.8 19.8 17.8 16 14.4/16 17.8 16 14.4 13/14.4 16 14.4 13 11.7"
+    )
+    plan = solve("gridworld-5x5", method="value-iteration")
+    assert plan.values.tolist() == pytest.approx(grid(published), abs=0.05)
+    arrows = ["".join(action[0] for action in actions) for actions in plan.actions]
+    assert arrows == ["r", "urdl", "l", "urdl", "l", "ur", "u", "ul", "l", "l", *["ur", "u", "ul", "ul", "ul"] * 3]
+
+
+@pytest.mark.parametrize(
+    ("sweeps", "upper_half"),
+    [
+        (1, "0 -1 -1 -1/-1 -1 -1 -1"),
+        (2, "0 -1.7 -2 -2/-1.7 -2 -2 -2"),
+        (3, "0 -2.4 -2.9 -3/-2.4 -2.9 -3 -2.9"),
+        (10, "0 -6.1 -8.4 -9/-6.1 -7.7 -8.4 -8.4"),
+        (None, "0 -14 -20 -22/-14 -18 -20 -20"),
+    ],
+)
+def test_figure_4_1_policy_evaluation(sweeps, upper_half):
+    values = solve("gridworld-4x4", policy="random", sweeps=sweeps).values.tolist()
+    assert values == pytest.approx(grid(upper_half) + grid(upper_half)[::-1], abs=0.051)
+
+
+def test_figure_6_5_maximization_bias():
+    comparison = classic("maximization-bias", runs=2000)
+    single, double = (comparison.band(number, "action").mean for number in range(2))
+    assert (single[19:24].mean(), single[-10:].mean()) == pytest.approx((0.94, 0.11), abs=0.025)
+    assert (double.max() < 0.56, double[-10:].mean()) == (True, pytest.approx(0.07, abs=0.02))
+
+
+@pytest.mark.parametrize(
+    ("name", "runs", "goals", "margin"),
+    [("blocking-maze", 300, [74.2, 133.8], 11), ("shortcut-maze", 60, [283.4, 364.5], 22)],
+    ids=["Figure 8.4", "Figure 8.5"],
+)
+def test_dyna_q_plus_finds_the_changed_world(name, runs, goals, margin):
+    comparison = classic(name, runs=runs)
+    assert [comparison.band(number, "total").mean[-1] for number in range(2)] == pytest.approx(goals, abs=margin)
+    assert comparison.headline.startswith("Dyna-Q+ earns more in all")
 
 
 def test_the_tutorials_settings_give_each_seed_its_own_route():
