@@ -4,13 +4,19 @@
 const WAYS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], PageUp: [-8, 0], PageDown: [8, 0] };
 const within = (value, low, high) => Math.max(low, Math.min(value, high));
 const span = (a, b) => Array.from({ length: Math.abs(a - b) + 1 }, (_, i) => Math.min(a, b) + i);
-const setText = (node, text) => { if (node.textContent !== text) node.textContent = text; };
+
+/** A matrix has 1,600 cells, so only those that change are touched. */
+function fill(cell, text, shown, look) {
+  if (cell.shown !== shown) Object.assign(cell, { shown, textContent: shown, title: [text, shown].find((each) => each.length > 12) ?? "" });
+  if (cell.look !== look) Object.assign(cell, { look, className: look });
+}
 
 /** Give a parent so many children, keeping those that it has. */
 function keepChildren(parent, count, make) {
-  while (parent.children.length > count) parent.lastChild.remove();
-  while (parent.children.length < count) parent.append(make(parent.children.length));
-  return [...parent.children];
+  const children = (parent.kept ??= []);
+  while (children.length > count) children.pop().remove();
+  while (children.length < count) children.push(parent.appendChild(make()));
+  return children.slice();
 }
 
 class Sheet {
@@ -77,7 +83,7 @@ class Sheet {
 
   update(data, trigger) {
     if (data.name !== this.data?.name) Object.assign(this, { cursor: [0, Number(data.square)], corner: null, typing: false });
-    this.data = data;
+    Object.assign(this, { data, names: data.shown_as.map((names) => new Map(Object.entries(names))) });
     this.edits.acknowledge(data, trigger);
     this.show();
   }
@@ -109,32 +115,29 @@ class Sheet {
   text([row, column]) { return this.rows[row]?.[column] ?? ""; }
 
   /** A name may be shown cut short, or in words. */
-  shown(column, text) { return Object.hasOwn(this.data.shown_as[column] ?? {}, text) ? this.data.shown_as[column][text] : text; }
+  shown(column, text) { return this.names[column]?.get(text) ?? text; }
 
   get chosen() { return [0, 1].map((axis) => span(this.cursor[axis], (this.corner ?? this.cursor)[axis])); }
 
   show() {
     this.replay();
-    const { data, first, count } = this, width = data.headings.length, settled = !this.edits.pending.length;
-    const last = Math.min(first + data.page - 1, count), [rows, columns] = this.corner ? this.chosen : [[], []];
-    const marks = new Map(settled ? data.marks.map(([row, column, mark]) => [`${row} ${column}`, mark]) : []);
+    const { data, first, count } = this, width = data.headings.length, last = Math.min(first + data.page - 1, count);
+    const marks = new Map(data.marks.map(([row, column, mark]) => [row * width + column, mark])), [rows, columns] = this.chosen;
+    if (this.corner) for (const row of rows) for (const column of columns) marks.set(row * width + column, "picked");
     if (!this.typing) this.cursor = [within(this.cursor[0], first, last), Math.min(this.cursor[1], width - 1)];
     this.root.className = `sheet ${data.name}`;
-    Object.assign(this.table, { ariaLabel: data.label }).dataset.settled = settled;
+    Object.assign(this.table, { ariaLabel: data.label }).dataset.settled = !this.edits.pending.length;
     keepChildren(this.head, width + 1, () => element("th", { scope: "col" })).forEach((cell, column) => {
-      setText(cell, this.shown(0, data.headings[column] ?? ""));
-      Object.assign(cell, { title: data.headings[column] ?? "", className: column < data.words ? "word" : "" });
+      const text = data.headings[column] ?? "";
+      fill(cell, text, this.shown(0, text), column < data.words ? "word" : "");
     });
     keepChildren(this.body, last - first + 1, () => element("tr")).forEach((line, at) => {
       const row = first + at, cells = keepChildren(line, width + 1, () => element("td"));
-      line.className = row === count ? "spare" : "";
+      line.classList.toggle("spare", row === count);
       this.showButtons(cells.pop(), row);
       cells.forEach((cell, column) => {
-        const text = this.text([row, column]), picked = rows.includes(row) && columns.includes(column);
-        const className = `cell ${column < data.words ? "word" : ""} ${marks.get(`${row} ${column}`) ?? ""} ${picked ? "picked" : ""}`;
-        setText(cell, this.shown(column, text));
-        if (cell.className !== className) cell.className = className;
-        if (cell.textContent.length > 8 || cell.title) cell.title = data.square ? text : cell.textContent;
+        const text = this.rows[row]?.[column] ?? "", mark = marks.get(row * width + column), look = column < data.words ? "cell word" : "cell";
+        fill(cell, text, this.shown(column, text), mark ? `${look} ${mark}` : look);
       });
     });
     this.body.lastChild.firstChild.dataset.invite = data.invite;
@@ -151,7 +154,7 @@ class Sheet {
 
   showFooter(last) {
     const { data, first, count } = this, paged = first > 0 || last < count, number = (value) => value.toLocaleString("en");
-    setText(this.hint, paged ? `Rows ${number(first + 1)} to ${number(Math.min(last + 1, count))} of ${number(count)}` : data.hint);
+    this.hint.textContent = paged ? `Rows ${number(first + 1)} to ${number(Math.min(last + 1, count))} of ${number(count)}` : data.hint;
     this.pages.forEach((button, at) => Object.assign(button, { hidden: !paged, disabled: at < 2 ? !first : last === count }));
   }
 
@@ -172,9 +175,10 @@ class Sheet {
   choose([row, column], extend = false) {
     this.commit();
     const cell = [within(row, 0, this.count), within(column, 0, this.data.headings.length - 1)];
+    const hadBlock = this.corner;
     Object.assign(this, extend ? { corner: cell } : { cursor: cell, corner: null });
-    if (extend || (cell[0] >= this.first && cell[0] < this.first + this.data.page)) this.show();
-    else this.turn(cell[0] - this.data.page / 2);
+    if (!extend && !this.cell) this.turn(cell[0] - this.data.page / 2);
+    else if (extend || hadBlock) this.show();
     if (!extend) this.cell.scrollIntoView({ block: "nearest", inline: "nearest" });
     this.placeInput();
     this.input.focus({ preventScroll: true });
