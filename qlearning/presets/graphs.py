@@ -43,5 +43,6 @@ GRAPHS = {
         Experiment(Graph(_SIX_ROOMS, nodes="012345", start="2", numbers="reward", gamma=0.8, goal_ends=False)),
         "Room 5 pays 100 at every step, so its Q-values reach 500. Let the goal end the episode, and they are a fifth.",
         "the “painless Q-learning” tutorial",
+        about_values=True,
     ),
 }

@@ -135,6 +135,7 @@ MAZES = {
         "Nothing ends here. The cell that pays 10 has a best value of 24.4, because the agent can come back to it "
         "every five steps.",
         f"{BOOK}, Example 3.5",
+        about_values=True,
     ),
     "gridworld-4x4": Preset(
         "Gridworld 4×4",
@@ -143,6 +144,7 @@ MAZES = {
         "Every step pays −1, so a cell's best value counts the steps to the nearer corner. "
         "Plan shows how much worse moving at random is.",
         f"{BOOK}, Example 4.1",
+        about_values=True,
     ),
     "book-grid": Preset(
         "Book grid",
@@ -151,6 +153,7 @@ MAZES = {
         "A numbered cell pays only when the agent exits from it. On Plan, values spread out from the exits "
         "by one cell in each sweep.",
         BERKELEY,
+        about_values=True,
     ),
     "bridge-grid": Preset(
         "Bridge grid",
@@ -174,5 +177,6 @@ MAZES = {
         "Staying on the target pays 1 at every step, so a short cut through a forbidden cell is a price worth paying. "
         "Paint −10 over each −1 and the agent goes round.",
         "Zhao, Mathematical Foundations of Reinforcement Learning",
+        about_values=True,
     ),
 }

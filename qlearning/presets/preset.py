@@ -26,5 +26,11 @@ class Preset(NamedTuple):
     source: str = ""
     classic: ComparisonSetup | None = None  # the comparison that it is known for
     classic_settings: Mapping[str, Any] = {}
+    about_values: bool = False  # `look_for` speaks of values that a plain run leaves unlearned, away from its route
     reading: str = ""  # how it takes numbers that other examples take in other ways
     reading_of: str = ""  # the first of those examples
+
+    @property
+    def as_shown(self) -> Experiment:
+        """What the gallery opens."""
+        return self.experiment.but(recipe="assisted") if self.about_values else self.experiment

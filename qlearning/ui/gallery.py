@@ -18,7 +18,7 @@ def choose() -> None:
     visitor = session.current()
 
     def open_example(message: dict[str, Any]) -> None:
-        visitor.open(Document(PRESETS[message["name"]].experiment), message["name"])
+        visitor.open(Document(PRESETS[message["name"]].as_shown), message["name"])
         st.session_state["example chosen"] = True
 
     if st.session_state.pop("example chosen", False):

@@ -1,4 +1,4 @@
-"""Edits made on a graph's drawing, with web/board/pen.js."""
+"""Edits made to a graph outside its table, most of them on its drawing with web/board/pen.js."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -10,18 +10,27 @@ from qlearning.ui import results
 from qlearning.ui.channel import Edit
 from qlearning.ui.session import Workspace
 from qlearning.ui.sheets import cells
+from qlearning.ui.sheets.matrix import Matrix
+from qlearning.ui.sheets.rows import EdgeList
+from qlearning.ui.sheets.sheet import Sheet
 
 if TYPE_CHECKING:
     from qlearning.experiment.result import Result
 
 
+def sheet_of(workspace: Workspace) -> Sheet:
+    kind = Matrix if len(workspace.problem.nodes) <= layout.WHOLE_GRAPH else EdgeList
+    return kind(workspace.problem, workspace.draft.typed)
+
+
+def replace(workspace: Workspace, graph: Graph) -> None:
+    change = sheet_of(workspace).following(graph)
+    workspace.edit(change.problem, typed=change.typed)
+
+
 def show(workspace: Workspace, result: "Result | None") -> None:
     def apply(edit: Edit) -> None:
-        graph = workspace.problem
-        changed = TOOLS[edit["tool"]](graph, edit)
-        # What was typed in the table goes by the places of its rows.
-        still_fits = edit["tool"] not in ("delete", "weigh")
-        workspace.edit(changed, typed=workspace.draft.typed if still_fits else None)
+        replace(workspace, TOOLS[edit["tool"]](workspace.problem, edit))
 
     graph: Graph = workspace.problem
     spare = list(islice(graph_editing.spare_names(graph), 10)) if len(graph.nodes) <= layout.WHOLE_GRAPH else []

@@ -5,20 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from qlearning.figures.layout import WHOLE_GRAPH
 from qlearning.problems import Graph, graph_editing
 from qlearning.ui import address, graph_editor, session, sheet_page, widgets
 from qlearning.ui.session import Workspace
-from qlearning.ui.sheets.matrix import Matrix
-from qlearning.ui.sheets.rows import EdgeList
 from qlearning.ui.sheets.sheet import Change
 
 
 def show() -> None:
     address.arrive("graph")
     workspace = session.current().workspace
-    kind = Matrix if len(workspace.problem.nodes) <= WHOLE_GRAPH else EdgeList
-    sheet = kind(workspace.problem, workspace.draft.typed)
+    sheet = graph_editor.sheet_of(workspace)
     sheet_page.show(workspace, sheet, Change(graph_editing.BLANK), _menus, _ends, graph_editor.show)
 
 
@@ -58,7 +54,7 @@ def _nodes(workspace: Workspace) -> None:
     chosen = typed.get("chosen node") if typed.get("chosen node") in graph.number else None
 
     def edit(change: Callable[[Graph], Graph]) -> Callable[[], None]:
-        return widgets.action(lambda: workspace.edit(change(workspace.problem)))
+        return widgets.action(lambda: graph_editor.replace(workspace, change(workspace.problem)))
 
     def on_chosen(change: Callable[[Graph, str], Graph]) -> Callable[[], None]:
         return edit(lambda graph: change(graph, name) if (name := typed.pop("chosen node", None)) else graph)

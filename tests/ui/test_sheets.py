@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from qlearning import MDP, Graph, InputError, load
+from qlearning.problems import graph_editing
 from qlearning.ui.sheets import cells
 from qlearning.ui.sheets.matrix import Matrix
 from qlearning.ui.sheets.outcomes import Outcomes
@@ -101,3 +102,18 @@ def test_a_table_shows_what_was_typed_and_is_an_mdp_exactly_when_it_adds_up(seed
         assert (not sheet.faults) == (set(totals.values()) == {1})
         if not sheet.faults:
             assert sheet.problem.rows == tuple((*line[:3], float(line[3]), float(line[4])) for line in table)
+
+
+def test_an_edit_made_elsewhere_loses_nothing_that_was_typed():
+    sheet = pasted(Matrix(PAIR), 0, 1, "now\tsoon")
+    sheet = after(sheet, sheet.following(graph_editing.renamed(PAIR, {"A": "Z"})))
+    sheet = after(sheet, sheet.following(graph_editing.reweighted(sheet.problem, {("Z", "B"): 7})))
+    assert sheet.texts(range(1)) == [["Z", "now", "7"]]
+    with pytest.raises(InputError, match=r"mended first. Row 2: its cost is missing"):
+        pasted(EdgeList(PAIR), 1, 0, "B\tC\t\nC\tD\t4").following(PAIR)
+
+
+def test_a_block_that_outgrows_the_matrix_is_refused_if_it_holds_text():
+    assert len(pasted(Matrix(PAIR), 0, 1, "1\n" * 50).problem.edges) == 51
+    with pytest.raises(InputError, match=r"“soon” is not a number. The graph is as it was"):
+        pasted(Matrix(PAIR), 0, 1, "1\n" * 50 + "soon")

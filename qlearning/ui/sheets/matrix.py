@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, ClassVar
 
+from qlearning.figures.layout import WHOLE_GRAPH
 from qlearning.figures.names import told_apart
 from qlearning.files.numerals import is_number
 from qlearning.files.tables import cell_text
@@ -78,11 +79,26 @@ class Matrix(Sheet):
         return self._change(graph_editing.reweighted(graph, weights), unread)
 
     def without(self, row: int) -> Change:
-        unread = {(a - (a > row), b - (b > row)): kept for (a, b), kept in self._unread.items() if row not in (a, b)}
-        return self._change(graph_editing.without_node(self.problem, self.problem.nodes[row]), unread)
+        return self.following(graph_editing.without_node(self.problem, self.problem.nodes[row]))
+
+    def following(self, problem: Graph) -> Change:
+        """Text stays with its two nodes, until one of them goes or their edge is given another number."""
+        old, new = ({edge[:2]: edge[2] for edge in graph.edges} for graph in (self.problem, problem))
+        before = self.problem.nodes
+        after = problem.nodes if len(problem.nodes) >= len(before) else before  # only then may names have changed
+        unread = {
+            (problem.number[after[a]], problem.number[after[b]]): kept
+            for (a, b), kept in self._unread.items()
+            if {after[a], after[b]} <= problem.number.keys()
+            and old.get((before[a], before[b])) == new.get((after[a], after[b]))
+        }
+        return self._change(problem, unread)
 
     def _change(self, graph: Graph, unread: Unread) -> Change:
-        return Change(graph, {self.name: [[*pair, *kept] for pair, kept in unread.items()]} if unread else None)
+        change = Change(graph, {self.name: [[*pair, *kept] for pair, kept in unread.items()]} if unread else None)
+        if unread and len(graph.nodes) > WHOLE_GRAPH:  # an edge list has no cell to keep it in
+            raise InputError(f"{Matrix(*change).faults[0].message} The graph is as it was.")
+        return change
 
 
 def _is_labelled(block: Block, column: int) -> bool:

@@ -89,6 +89,11 @@ class Rows(Sheet):
     def without(self, row: int) -> Change:
         return self.settled([*self.rows[:row], *self.rows[row + 1 :]])
 
+    def following(self, problem: Any) -> Change:
+        if self.faults:
+            raise InputError(f"The table has to be mended first. {self.faults[0].message}")
+        return Change(problem)
+
     def _value(self, column: int, text: str) -> Any:
         try:
             return text if column < self.words else "" if (value := cells.number(text)) is None else value

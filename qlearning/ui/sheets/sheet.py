@@ -71,6 +71,10 @@ class Sheet(ABC):
     def inserted(self, row: int) -> Change:
         raise NotImplementedError
 
+    @abstractmethod
+    def following(self, problem: Any) -> Change:
+        """With the problem edited somewhere else, and nothing that was typed lost by it."""
+
 
 def steps(result: "Result") -> list[tuple[int, int]]:
     return [] if result.verdict == "no-route" else list(pairwise(walked(result.route)))
