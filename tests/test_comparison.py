@@ -152,7 +152,7 @@ def test_labels_stay_whole_and_shares_stay_within_100_percent():
     sweep = {"alpha": [0.25, 0.5], "epsilon": [0.1, 0.2]}
     comparison = compare("seven-nodes", "expected-sarsa,q-learning", 2, sweep, episodes=300)
     table = comparisons.table(comparison)
-    assert "Expected SARSA, α 0.25, ε 0.22" in re.sub("<.*?>", "", table)
+    assert "Expected SARSA, α 0.25, ε 0.2</th>" in re.sub("</?span>", "", table)
     assert ("Late cost" in table, "return" in table) == (True, False)
     heat = comparisons.sweep_map(comparison, "q-learning", "optimal").data[0]
     assert (heat.zmin, heat.zmax) == (0, 1)

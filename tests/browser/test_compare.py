@@ -25,7 +25,7 @@ def test_an_example_opens_on_its_classic_comparison_and_leaves_the_editor_alone(
     visitor.example("Cliff walking")
     before = visitor.sees("Optimal").page.url
     visitor.go("Compare")
-    expect(visitor.verdict).to_contain_text(re.compile("SARSA earns more|Stopped after"))
+    expect(visitor.verdict).to_contain_text("SARSA earns more")
     expect(visitor.page.get_by_text("α 0.5, ε 0.1")).to_be_visible()
     visitor.page.get_by_role("radio", name="Steps").click()
     visitor.fill("Seeds", 12)

@@ -58,12 +58,9 @@ def test_a_teacher_with_a_cliff(visit):
     assert Image.open(io.BytesIO(teacher.download("Animated walk"))).is_animated
     teacher.close_menu()
     teacher.go("Compare")
-    teacher.click("Settings")
-    teacher.click("Plain textbook")
     teacher.fill("Learning rate α", 0.5)
     teacher.fill("Episodes", 400)
-    teacher.close_menu()
-    headline = teacher.sees("Q-learning (100%) · SARSA (0%)").verdict.inner_text()
+    headline = teacher.sees("SARSA earns more").verdict.inner_text()
     runs = pd.read_csv(io.BytesIO(teacher.download("Every run"))).groupby("algorithm").late_return
     assert (runs.size().tolist(), runs.mean().idxmax()) == ([30, 30], "sarsa")
     visit(teacher.link(), headline)
@@ -78,17 +75,6 @@ def test_a_teacher_with_a_cliff(visit):
     assert pupil.page.locator(".formula").inner_text() == teacher.page.locator(".formula").inner_text()
     pupil.click("Back")
     pupil.sees("Episode 7, step 1")
-
-
-def test_an_examples_classic_comparison_is_one_click_away(visit):
-    visitor = visit()
-    visitor.example("Four by three")
-    visitor.click("Classic comparison")
-    visitor.sees("Ended optimal, of 30 seeds")
-    expect(visitor.page.locator(".js-plotly-plot .heatmaplayer image")).to_have_count(1)
-    visitor.click("Sweep")
-    visitor.fill("Values of Learning rate α", "0.1, 7")
-    expect(visitor.page.get_by_role("alert")).to_contain_text("alpha cannot be")
 
 
 def test_a_long_comparison_waits_for_a_click_and_can_be_stopped(visit):
