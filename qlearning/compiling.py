@@ -74,7 +74,7 @@ class Kernel:
 
     @property
     def ready(self) -> bool:
-        return bool(getattr(self.compiled, "signatures", True))  # there are none to have with Numba switched off
+        return bool(getattr(self.compiled, "overloads", True))  # there are none to have with Numba switched off
 
     def __call__(self, *arguments: Any) -> Any:
         if self.ready:

@@ -97,7 +97,7 @@ class Plan(NamedTuple):
     scouts_planning_steps: int
     outward_every: int  # one sweep in this many runs away from the start, and the others toward it
     alpha: float
-    sweep_decay: float  # α is half after this many sweeps
+    decay_rounds: float  # α is half after this many of the scouts' rounds
     rollout: int  # the most steps that a Monte Carlo scout takes before it starts afresh
     watched: int  # an action whose choices are counted, or `stop`
 
@@ -121,12 +121,13 @@ NOW = np.dtype(
             *("episodes", "steps", "planned", "snapshots", "noted", "clock"),
             *("steps_left", "length", "arrived", "next_action", "exploring", "choices", "chances"),
             *("outcome", "explored"),  # of the latest step
-            *("scouting", "to_scout", "sweeps", "met", "position", "turn", "turns_end"),
+            *("scouting", "to_scout", "sweeps", "met", "position", "state"),
+            *("first_round", "round", "rounds_end", "turn", "turns_end"),
             *("recent", "planning_steps", "known", "queued"),
         )
     ]
     + [(name, np.float64) for name in ("alpha", "epsilon", "temperature", "earned", "reward", "luck", "noise")]
-    + [("random", np.uint64)]
+    + [("random", np.uint64), ("first_luck", np.uint64)]
 )
 NOTED = ("action", "old", "alpha", "target", "new", "reward", "next_value", "trace", "table", "next_state", "bonus")
 REWARD, NEXT_VALUE, TRACE, TABLE, NEXT_STATE, BONUS = map(NOTED.index, NOTED[5:])

@@ -7,15 +7,22 @@ import numpy as np
 from qlearning.compiling import index, inlined
 from qlearning.learning.agent import Agent, World
 
+GOLDEN_RATIO = 0x9E3779B97F4A7C15  # its fraction, in 64 bits
+
 
 @inlined
 def uniform(agent: Agent) -> float:
     """SplitMix64 (Steele, Lea and Flood, 2014). Being our own, it replays alike in every release."""
-    agent.now.random += np.uint64(0x9E3779B97F4A7C15)
+    agent.now.random += np.uint64(GOLDEN_RATIO)
     bits = agent.now.random
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) * 2.0**-53
+    return fraction(bits ^ (bits >> np.uint64(31)))
+
+
+@inlined
+def fraction(bits: np.uint64) -> float:
+    return np.int64(bits >> np.uint64(11)) * 2.0**-53
 
 
 @inlined

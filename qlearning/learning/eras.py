@@ -49,7 +49,7 @@ class Era:
         )
 
     @property
-    def _decays_by_sweeps(self) -> bool:
+    def _decays_by_rounds(self) -> bool:
         """Under scouting α falls alike for all moves, so that an episode that goes in circles freezes none."""
         return bool(self.settings.scouting) and not ALGORITHMS[self.settings.algorithm].whole_episodes
 
@@ -68,7 +68,7 @@ class Era:
             * (ALGORITHMS[settings.algorithm].averages or not model.stochastic),
             outward_every=4 if model.stochastic else 2,
             alpha=float(settings.alpha),
-            sweep_decay=float(settings.alpha_decay * self._decays_by_sweeps),
+            decay_rounds=float(settings.alpha_decay * self._decays_by_rounds),
             rollout=min(max(32, 4 * model.depth), 4096, settings.max_steps),
             watched=watched,
         )
@@ -92,7 +92,7 @@ class Era:
             top=np.where(ties, self.initial, 0.0),
             top_action=np.where(ties, first_action[:-1], np.uint32(actions)),
             ties=ties,
-            alpha_decay=float(settings.alpha_decay * (not self._decays_by_sweeps)),
+            alpha_decay=float(settings.alpha_decay * (not self._decays_by_rounds)),
             gamma=float(settings.gamma if settings.learning_gamma is None else settings.learning_gamma),
             trace_decay=float(settings.trace_decay),
             n=settings.n,

@@ -14,6 +14,7 @@ from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.learning.eras import Era
 from qlearning.problems.model import Counts, Flags, Floats, Indices, Model
 
+_field: Any = np.void.__getitem__  # ten times as fast as a record's own
 _wrapping = np.errstate(over="ignore")  # the random generator wraps around on purpose
 
 
@@ -64,8 +65,7 @@ class Learner:
         self._episodes = _episode_log(0, False)
         now = np.zeros(1, (np.record, NOW))[0]
         now["epsilon"], now["temperature"] = settings.epsilon, settings.temperature or 0
-        now["random"] = spread = self.seed * 0xD1342543DE82EF95 % 2**64  # far apart in the generator's cycle
-        now["luck"] = spread / 2**64
+        now["random"] = now["first_luck"] = self.seed * 0xD1342543DE82EF95 % 2**64  # far apart in the generator's cycle
         self._enter(eras[0].agent(now, model.state_of, model.first_move, model.first_outcome))
 
     def _enter(self, agent: Agent) -> None:
@@ -73,8 +73,9 @@ class Learner:
         self.plan = self.era.plan(self._watched_now())
         self.now["alpha"], self.now["planning_steps"] = self.plan.alpha, self.plan.planning_steps
         if self.plan.scouting:
-            self.now.to_scout = self.now.sweeps = self.now.met = self.now.turns_end = 0
-            self.now.position = -1
+            for name in ("to_scout", "sweeps", "met", "first_round", "round", "turns_end"):
+                self.now[name] = 0
+            self.now["position"], self.now["rounds_end"] = -1, 1
             for start in self.world.starts:
                 scouting.meet(agent, start)
 
@@ -102,15 +103,15 @@ class Learner:
 
     @property
     def episodes(self) -> int:
-        return int(self.now["episodes"])
+        return int(_field(self.now, "episodes"))
 
     @property
     def steps(self) -> int:
-        return int(self.now["steps"])
+        return int(_field(self.now, "steps"))
 
     @property
     def updates(self) -> int:
-        return self.steps + int(self.now["planned"])
+        return self.steps + int(_field(self.now, "planned"))
 
     @property
     def returns(self) -> Floats:
@@ -154,9 +155,11 @@ class Learner:
 
     @property
     def era_is_over(self) -> bool:
+        if self.era is self.eras[-1]:
+            return False
         between_episodes = not self.now["steps_left"] and self.now["to_scout"] == self.plan.scouting
         lasted = self.steps >= self.era.until and (between_episodes or not self.steps)
-        return self.era is not self.eras[-1] and (lasted or not len(self.world.starts))
+        return bool(lasted or not len(self.world.starts))
 
     def change_world(self) -> None:
         known = self._identities or carrying.identities(self.era)

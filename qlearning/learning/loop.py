@@ -53,7 +53,7 @@ def _loop(name: str, algorithm: Algorithm) -> Loop:
         """Each of these steps is an episode of its own, cut off at once."""
         outcome, reward, next_action = index(0), 0.0, agent.stop
         for _ in range(steps):
-            state, action = next_in_sweep(world, agent, plan)
+            state, action = next_in_sweep(agent, plan)
             outcome, reward = scout_step(world, agent, action)
             next_state = world.next_state[outcome]
             meet(agent, next_state)
@@ -96,7 +96,7 @@ def set_out(world: World, agent: Agent, plan: Plan) -> None:
     now = agent.now
     begin_episode(agent, plan)
     if now.scouting:
-        now.next_action, now.steps_left = next_in_sweep(world, agent, plan)[1], plan.rollout
+        now.next_action, now.steps_left = next_in_sweep(agent, plan)[1], plan.rollout
         return
     starts = world.anywhere if plan.random_starts else world.starts
     now.next_action, now.steps_left = choose(agent, starts[below(agent, len(starts))]), plan.max_steps

@@ -16,13 +16,14 @@ SCOUTED_STEPS = 3_000_000  # between two episodes, where sweeps have to be repea
 def resolve(settings: Settings, model: Model, gamma: float, patience: int = 1) -> Resolved:
     """Textbook-first resolves as its first try does. `patience` makes an automatic α fall that much later."""
     given, learner = settings.given(), ALGORITHMS[settings.algorithm]
+    assisted = settings.recipe_in_force == "assisted"
     chosen = {name: notes.get("usual") for name, notes in NOTES.items()}
     chosen["max_steps"] = min(max(100, 4 * model.states), MOST_STEPS)
     if settings.matters("temperature"):
         chosen |= {"exploration": "softmax", "temperature": 0.1 * model.usual_reward}
     if model.stochastic and "alpha" not in given and not learner.averages:
-        chosen["alpha_decay"] = patience * _patience(model, learner)
-    if settings.recipe_in_force == "assisted":
+        chosen["alpha_decay"] = patience * _patience(model, learner, assisted and not learner.whole_episodes)
+    if assisted:
         seen = model.charged(settings.step_charge or 0)
         chosen |= _assisted(seen, learner, given.get("learning_gamma", gamma), chosen["max_steps"])
     else:
@@ -146,7 +147,7 @@ def _wandering(model: Model, gamma: float) -> float:
     return float(f"{step / (1 - gamma):.12g}") if gamma < 1 else step and -round_up(-3 * step * model.depth)
 
 
-def _patience(model: Model, learner: Algorithm) -> int:
-    """α has to stay large until values have travelled across the problem."""
+def _patience(model: Model, learner: Algorithm, scouted: bool) -> int:
+    """α has to stay large until values have travelled across the problem, which scouts halve the time for."""
     slip = 1 - model.per_move(np.maximum, model.chance).mean()
-    return int(round_up((5 if learner.two_tables else 1) * max(10, (0.3 + 0.8 * slip) * model.depth)))
+    return int(round_up((5 if learner.two_tables else 1) * max(10, (0.3 + 0.8 * slip) * model.depth / (1 + scouted))))

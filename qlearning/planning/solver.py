@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csgraph, csr_array
 
 from qlearning.planning import kernel
 from qlearning.planning.policies import Fate, Policies, Route
 from qlearning.problems import cycles
-from qlearning.problems.model import Flags, Floats, Indices, arrivals_of
+from qlearning.problems.model import Flags, Floats, Indices, Model, arrivals_of
 
 SHAVING = 1e-13  # of each reward: more than rounding can add to a cycle, and less than any verdict heeds
 
@@ -93,6 +94,12 @@ def _undiscounted(policies: Policies, relevant: Flags) -> Optimum:
             if not (model.branches and (allowed & can_end[model.state_of] & ~model.always_to(can_end)).any()):
                 break
             allowed = cycles.safe(model, allowed & can_end[model.state_of], ends)
+        if (
+            ends.any()
+            and not model.branches
+            and model.mean_reward.min(initial=0) < model.mean_reward.max(initial=-np.inf) <= 0
+        ):
+            _head_for(policies, ends.copy(), allowed & _on_cheapest_routes(model, ends), policy)
         values, cycle = _iterate(sober, policy, allowed & model.always_to(can_end), 1.0)
     if cycle is not None:
         return Optimum(policies, 1.0, np.full(model.states, np.nan), np.full(model.states, policies.stop), cycle)
@@ -100,6 +107,14 @@ def _undiscounted(policies: Policies, relevant: Flags) -> Optimum:
     values[~can_end] = -np.inf
     values[~relevant] = np.nan
     return Optimum(policies, 1.0, values, policy)
+
+
+def _on_cheapest_routes(model: Model, ends: Flags) -> Flags:
+    """Where nothing pays or is left to chance, Dijkstra's algorithm gives a start that needs no improving."""
+    first_arrival, arrivals = model.arrivals
+    parts = (-model.reward[arrivals], model.state_of[arrivals].view(np.int32), first_arrival.view(np.int32))
+    cost = csgraph.dijkstra(csr_array(parts, (model.states,) * 2), indices=np.flatnonzero(ends), min_only=True)
+    return cost[model.next_state] - model.reward <= cost[model.state_of]
 
 
 def _profitable_cycle(policies: Policies, allowed: Flags) -> list[int] | None:

@@ -1,9 +1,10 @@
 """A graph of named nodes and weighted edges."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -71,7 +72,7 @@ class Graph(Problem):
         if len(self.number) < len(self.nodes):
             raise InputError(f"Two nodes are called {quoted(Counter(self.nodes).most_common(1)[0][0])}.")
         check_names(self.nodes)
-        ends = (edge[end] for edge in self.edges for end in (0, 1))
+        ends = chain(self._column(0), self._column(1))
         placed = [position[0] for position in self.positions]
         roles = {"start": [self.start], "goal": self.goals, "edge's end": ends, "position of": placed}
         check_known(roles, self.number, self.noun)
@@ -100,13 +101,15 @@ class Graph(Problem):
         """Each node's position, which is also its state."""
         return {node: position for position, node in enumerate(self.nodes)}
 
+    def _column(self, column: int) -> Iterator[Any]:
+        return map(itemgetter(column), self.edges)
+
     @cached_property
     def arcs(self) -> tuple[Indices, Indices, Floats]:
         """Source, target and weight of every one-way step, sorted, with the best of parallel edges."""
         number, count = self.number, len(self.edges)
-        source = np.fromiter((number[edge[0]] for edge in self.edges), np.uint32, count)
-        target = np.fromiter((number[edge[1]] for edge in self.edges), np.uint32, count)
-        weight = np.fromiter((edge[2] for edge in self.edges), np.float64, count)
+        source, target = (np.fromiter(map(number.__getitem__, self._column(end)), np.uint32, count) for end in (0, 1))
+        weight = np.fromiter(self._column(2), np.float64, count)
         if self.undirected:
             source, target = np.concatenate([source, target]), np.concatenate([target, source])
             weight = np.tile(weight, 2)

@@ -4,6 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
@@ -171,7 +172,6 @@ def check_names(names: Sequence[str]) -> None:
 
 def check_known(roles: Mapping[str, Iterable[Any]], known: Mapping[str, int], noun: str) -> None:
     for role, names in roles.items():
-        for name in names:
-            if name not in known:
-                some = ", ".join(map(quoted, list(known)[:6])) + (", …" if len(known) > 6 else ".")
-                raise InputError(f"The {role} {quoted(name)} is not a {noun}. The {noun}s are {some}")
+        for name in filterfalse(known.__contains__, names):
+            some = ", ".join(map(quoted, list(known)[:6])) + (", …" if len(known) > 6 else ".")
+            raise InputError(f"The {role} {quoted(name)} is not a {noun}. The {noun}s are {some}")
