@@ -75,7 +75,9 @@ def answered(attempt: Callable[[dict[str, str]], reading.Read]) -> reading.Read:
         raise InputError("\n".join([*asked, f"Most likely: {likely}", *mistake]))
     if isinstance(outcome, InputError):
         raise outcome
-    return outcome
+    for remark in outcome.remarks:
+        print(f"qlearning: {remark}", file=sys.stderr)
+    return outcome.document
 
 
 def save(path: Path, content: bytes) -> None:

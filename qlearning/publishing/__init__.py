@@ -1,0 +1,1 @@
+"""Web pages that need no server: of a run, of a comparison, and of all the examples."""
