@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from qlearning.figures import comparisons, curves, scene, table
 from qlearning.files.documents import Document
-from qlearning.learning.settings import ALGORITHMS
+from qlearning.learning.settings import summary
 from qlearning.problems import words
 from qlearning.publishing import page
 
@@ -25,6 +25,7 @@ def run_page(result: "Result", above: str = "", plotly_at: str | None = None) ->
         for measure, (title, meaning) in curves.measures(result).items()
         if result.episodes
     }
+    what_ran = f"{words.count(result.updates, 'update')} of {summary(result.settings)}."
     body = (
         above
         + page.verdict(result.headline, "good" if result.good else "poor")
@@ -33,7 +34,7 @@ def run_page(result: "Result", above: str = "", plotly_at: str | None = None) ->
             page.component("board", still | {"walks": True}, gained),
             page.tabs("Measure", charts, "st-key-curves") + _q_tables(result),
         )
-        + page.paragraphs([_what_ran(result), result.assistance, CARRIES])
+        + page.paragraphs([what_ran, result.assistance, CARRIES])
     )
     return page.page(result.headline, body, Document(result.experiment), plotly_at)
 
@@ -57,13 +58,6 @@ def _q_tables(result: "Result") -> str:
     cut = f" These are the first {TABLE_PAGES * table.PAGE:,} rows." * (pages > TABLE_PAGES)
     key = "▸ marks each state's best move. Moves in faint italics were never tried."
     return page.tabs("Table", tables) + page.paragraphs([key + cut])
-
-
-def _what_ran(result: "Result") -> str:
-    settings = dict(result.settings)
-    learner = ALGORITHMS[settings.pop("algorithm")].title
-    listed = (f"{name} {words.number(v) if isinstance(v, float) else v}" for name, v in settings.items())
-    return f"{words.count(result.updates, 'update')} of {learner}, with {', '.join(listed)}."
 
 
 def comparison_page(comparison: "Comparison") -> str:

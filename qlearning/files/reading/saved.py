@@ -2,8 +2,6 @@
 
 import re
 
-import re
-
 from qlearning.experiment.spec import Earlier, Experiment
 from qlearning.files import documents
 from qlearning.files.documents import Document
@@ -24,8 +22,9 @@ def read(given: Given) -> Document | None:
         source = Document(source)
     if not isinstance(source, Document):
         return None
-    problem = adjusted(source.experiment.problem, given.options)
-    return source._replace(experiment=Experiment(problem, source.experiment.settings))
+    experiment, options = source.experiment, given.options
+    earlier = tuple(Earlier(adjusted(problem, options), until) for problem, until in experiment.earlier)
+    return source._replace(experiment=Experiment(adjusted(experiment.problem, options), experiment.settings, earlier))
 
 
 def _from_page(text: str) -> Document | None:
