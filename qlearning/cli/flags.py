@@ -75,9 +75,7 @@ def answered(attempt: Callable[[dict[str, str]], reading.Read]) -> reading.Read:
         raise InputError("\n".join([*asked, f"Most likely: {likely}", *mistake]))
     if isinstance(outcome, InputError):
         raise outcome
-    for remark in outcome.remarks:
-        print(f"qlearning: {remark}", file=sys.stderr)
-    return outcome.document
+    return outcome
 
 
 def save(path: Path, content: bytes) -> None:

@@ -34,7 +34,7 @@ def run_page(result: "Result", above: str = "", plotly_at: str | None = None) ->
             page.component("board", still | {"walks": True}, gained),
             page.tabs("Measure", charts, "st-key-curves") + _q_tables(result),
         )
-        + page.paragraphs([what_ran, result.assistance, CARRIES])
+        + page.paragraphs([f"{what_ran} {result.assistance}", CARRIES])
     )
     return page.page(result.headline, body, Document(result.experiment), plotly_at)
 
