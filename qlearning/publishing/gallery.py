@@ -23,6 +23,8 @@ def site() -> Iterator[tuple[str, bytes]]:
     for name, preset in PRESETS.items():
         about = f"{preset.look_for} From {preset.source}." if preset.source else preset.look_for
         above = f'<p><a href="index.html">All examples</a> · <b>{escape(preset.title)}.</b> {escape(about)}</p>'
-        recipe = preset.experiment.settings.recipe or "textbook-first"  # as in the dashboard
-        result = Result(Trainer(preset.experiment.but(recipe=recipe)).finish())
+        experiment = preset.experiment
+        if experiment.settings.recipe_in_force == "assisted":  # as in the dashboard, the plain algorithm goes first
+            experiment = experiment.but(recipe="textbook-first")
+        result = Result(Trainer(experiment).finish())
         yield f"{name}.html", run_page(result, above, PLOTLY).encode()
