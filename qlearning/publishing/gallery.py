@@ -27,4 +27,4 @@ def site() -> Iterator[tuple[str, bytes]]:
         if experiment.settings.recipe_in_force == "assisted":  # as in the dashboard, the plain algorithm goes first
             experiment = experiment.but(recipe="textbook-first")
         result = Result(Trainer(experiment).finish())
-        yield f"{name}.html", run_page(result, above, PLOTLY).encode()
+        yield f"{name}.html", run_page(result, above=above, plotly_at=PLOTLY).encode()

@@ -1,6 +1,7 @@
 """Pasting or uploading a problem, with a preview of how it is read."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ FORMATS = (
     "**Graphs:** a matrix or an edge list.\n\n"
     "**MDPs:** a table of state, action, next state, probability and reward.\n\n"
     "A table may be CSV, xlsx or cells from a spreadsheet, or stand in a script in Python, MATLAB, R, C or Java. "
+    "A link, an experiment file or a saved web page opens with its settings. "
     "Nothing that you paste is run as code."
 )
 SUMMARIES: dict[str, Callable[[Any], str]] = {
@@ -71,7 +73,7 @@ class Preview:
         self.offers = {option: self.offers.get(option, proposed) for option, proposed in outcome.offers.items()}
         rules = {option: value for option, value in self.offers.items() if option not in ReadOptions.model_fields}
         self.outcome = outcome.document._replace(experiment=outcome.document.experiment.but(**rules))
-        self.remarks, self.problem = outcome.remarks, self.outcome.experiment.problem
+        self.remarks, self.saved, self.problem = outcome.remarks, outcome.saved, self.outcome.experiment.problem
 
 
 def pasted_or_uploaded(key: str, label: str, placeholder: str, height: int = 150) -> str | bytes | None:
@@ -127,13 +129,10 @@ def _show(preview: Preview) -> None:
         widgets.note(str(document), "error")
         return
     problem = document.experiment.problem
-    if problem.kind not in session.current().workspaces:
-        widgets.note(session.NOT_EDITABLE, "error")
-        return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         widgets.note(f"{SUMMARIES[problem.kind](problem)}, with {problem.numbers}s.")
         if st.button("Use this", type="primary"):
-            _use(document)
+            _use(document, preview.saved)
     components.board("preview", scene.stage(problem) | {"compact": True})
     if preview.remarks:
         widgets.note(" ".join(preview.remarks))
@@ -161,15 +160,16 @@ def _place_controls(preview: Preview, problem: Problem) -> None:
     model = problem.model
     listed = [problem.key(state) for state in range(min(model.states, MOST_CHOICES))]
     for role, label, states in (("start", "Start", model.starts), ("goal", "Goals", np.flatnonzero(model.goal))):
-        read = [problem.key(state) for state in states] if len(states) <= MOST_SHOWN else []
+        read = [problem.key(state) for state in states.tolist()] if len(states) <= MOST_SHOWN else []
         shown = preview.places.get(role, read)
         several = f"{role}s" in type(problem).model_fields or role == "goal"
+        widget: Any = st.multiselect if several else st.selectbox
         widgets.bound(
-            st.multiselect if several else st.selectbox,
+            widget,
             label,
             f"open.{problem.kind}.{role}",
             shown if several else next(iter(shown), None),
-            lambda names, role=role: preview.place(role, names),  # type: ignore[misc]
+            partial(preview.place, role),
             options=list(dict.fromkeys([*listed, *read, *shown])),
             accept_new_options=True,
             placeholder=", ".join(read) or (words.count(len(states), problem.noun) if len(states) else "None"),
@@ -201,8 +201,8 @@ def _offers(preview: Preview) -> None:
         )
 
 
-def _use(document: Document) -> None:
+def _use(document: Document, saved: bool) -> None:
     visitor = session.current()
-    widgets.action(visitor.open, document)()
+    widgets.action(visitor.open, document, saved=saved)()
     del st.session_state["preview"]
     st.switch_page(shell.script("compare" if document.setup else visitor.kind))

@@ -45,6 +45,7 @@ class Reading(NamedTuple):
     document: Document
     remarks: list[str]  # what was skipped, or taken for granted
     offers: dict[str, Any]  # the options that a preview should offer, with the values that it should propose
+    saved: bool  # it came with its settings, as a link does
 
 
 @contextlib.contextmanager
@@ -65,7 +66,7 @@ def read(source: Any, options: ReadOptions) -> Reading:
     for read_format in FORMATS:
         if (found := read_format(given)) is not None:
             document = found if isinstance(found, Document) else Document(Experiment(found))
-            return Reading(document, given.remarks, given.offers)
+            return Reading(document, given.remarks, given.offers, saved=document is found)
     raise InputError("This is neither a table nor a maze.")
 
 
