@@ -45,7 +45,7 @@ def steps(result: "Result", learner: Learner, scale: Scale) -> list[list[Any]]:
         old, new = (words.number(model.shown(table[move]), 3) for table in (before, q))
         if old == new and before[move] != q[move]:
             old, new = words.apart(model.shown(before[move]), model.shown(q[move]))
-        caption = f"Q of {problem.label(state)}, {problem.move_name(move)}"
+        caption = f"Q({problem.label(state)}, {problem.move_name(move)})"
         caption += f" stays {old}" if before[move] == q[move] else f": {old} → {new}"
         for changed in np.flatnonzero(q != before).tolist():
             changes.append((len(taken), changed, q[changed], *_best(result, q, model.state_of[changed])))

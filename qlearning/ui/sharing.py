@@ -70,3 +70,9 @@ def download_menu(workspace: Workspace) -> None:
         }
         for (label, file), make in of_result.items():
             download(label, file, partial(make, result) if result else bytes, result is not None)
+        pictures()
+
+
+def pictures() -> None:
+    """Buttons that save the page's board and its first chart."""
+    components.mount("pictures", "pictures", {})

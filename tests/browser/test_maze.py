@@ -142,7 +142,7 @@ def test_watching_it_learn_step_by_step_without_the_server(visit):
         page.get_by_role("button", name="Step on").click()
         expect(page.locator(".moment")).not_to_have_text(shown_at)
     # Half of the way to 1, half of the way to 0.9 × 0.5, and half of the rest.
-    changes = ["Q of (0, 1), right: 0 → 0.5", "Q of (0, 0), right: 0 → 0.225", "Q of (0, 1), right: 0.5 → 0.75"]
+    changes = ["Q((0, 1), right): 0 → 0.5", "Q((0, 0), right): 0 → 0.225", "Q((0, 1), right): 0.5 → 0.75"]
     assert [caption for caption in captions if "→" in caption] == changes
     page.get_by_label("Speed").select_option("1000")
     page.get_by_role("button", name="Play").click()

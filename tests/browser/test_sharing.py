@@ -60,6 +60,10 @@ def test_every_download(visit):
     pd.testing.assert_frame_equal(table, result.q_table, rtol=1e-12)
     assert pd.read_csv(io.BytesIO(visitor.download("Curves ("))).steps.tolist() == result.curves.steps.tolist()
     assert Image.open(io.BytesIO(visitor.download("Animated walk"))).n_frames > 9
+    for label in ("Board (.png)", "Chart (.png)"):
+        picture = Image.open(io.BytesIO(visitor.download(label))).convert("RGB")
+        assert (min(picture.size) >= 1000, len(picture.getcolors(10**6)) > 50) == (True, True)
+    assert b"Episode" in visitor.download("Chart (.svg)")
     exec(visitor.download("Python script"), scope := {})
     assert scope["result"].headline == visitor.verdict.inner_text()
 

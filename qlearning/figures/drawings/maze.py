@@ -48,7 +48,8 @@ class MazeDrawing(Drawing):
         arrows = self._spread(bits.astype(np.uint8 if len(maze.actions) <= 8 else np.uint16), 0)
         view = {"heat": packed(heat), "arrows": packed(arrows)}
         if maze.grid.size <= VALUED_CELLS:
-            view["values"] = packed(self._spread(np.where(values.known, model.shown(values.tops), np.nan), np.nan))
+            written = values.known | (values.tops == 0) & ~model.terminal  # a pessimistic start would only puzzle
+            view["values"] = packed(self._spread(np.where(written, model.shown(values.tops), np.nan), np.nan))
         return view
 
     def entries(self, stage: Scene, q: Floats) -> Scene:

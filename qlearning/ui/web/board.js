@@ -21,15 +21,17 @@ class Board {
     this.top.addEventListener("pointerdown", (event) => this.hover(event));
     this.top.onpointerleave = (event) => { if (event.pointerType !== "touch") this.leave(); };
     this.top.addEventListener("pointercancel", () => this.leave());
+    const { signal } = (this.listening = new AbortController());
     // The press that closes a menu does nothing else.
-    window.addEventListener("pointerdown", (this.guard = (event) => {
+    window.addEventListener("pointerdown", (event) => {
       if (event.composedPath().includes(this.top) && document.querySelector('[data-testid="stPopoverBody"]')) event.closesMenu = true;
-    }), true);
+    }, { capture: true, signal });
     this.stage.addEventListener("pointerdown", (event) => event.closesMenu && event.stopPropagation(), true);
-    document.addEventListener("pointerover", (this.overRow = (event) => {
+    document.addEventListener("pointerover", (event) => {
       const place = event.target.closest?.(".q-table tr")?.dataset.place;
       this.lit = place ? Number(place) : null;
-    }));
+    }, { signal });
+    document.addEventListener("board-picture", (event) => event.detail(this.photograph()), { signal });
     parent.append(this.root);
     this.watcher = new ResizeObserver(() => this.invalidate());
     this.watcher.observe(this.stage);
@@ -61,7 +63,7 @@ class Board {
     };
     this.layers = Object.entries(this.picture.layers ?? {})
       .map(([layer, label]) => element("button", { value: layer, onclick: () => toggle(layer) }, label));
-    return element("div", { className: "bar" }, ...this.layers, element("span", { className: "gap" }), this.player.note, this.legend);
+    return element("div", { className: "bar" }, this.player.learn, ...this.layers, element("span", { className: "gap" }), this.player.note, this.legend);
   }
 
   addZoom() {
@@ -169,7 +171,8 @@ class Board {
     this.picture.fit(...this.box);
     const lines = stale ? [] : frame ? [{ states: this.player.moment.route ?? [], colour: "route", dash: "solid" }] : scene.lines;
     const layers = new Set([...chosen.layers].map((layer) => (layer === "visits" && (frame || !scene.visits) ? "values" : layer)));
-    this.picture.draw(this.pen(this.base), { colours, view, layers, lines, marks: stale || (frame && scene.walks) ? [] : scene.marks, stale });
+    this.contents = { colours, view, layers, lines, marks: stale || (frame && scene.walks) ? [] : scene.marks, stale };
+    this.picture.draw(this.pen(this.base), this.contents);
     this.refreshControls(lines, layers);
     for (const tool of this.tools) tool.draw?.(this.base.getContext("2d"));
     this.drawn = null;
@@ -179,14 +182,27 @@ class Board {
     Object.assign(this.top.dataset, { route: lines[0]?.states.slice(0, 2000) ?? "", settled: !stale, frame: [left, top, size] });
   }
 
+  /** The whole picture with the layers that are shown, on white, as a PNG's address. */
+  photograph() {
+    const [rows, columns] = this.scene.shape ?? [3, 4], side = Math.min(800 / Math.max(rows, columns), 160);
+    const box = this.scene.shape ? [Math.max(columns * side, 40), Math.max(rows * side, 40) + 18 * Boolean(this.scene.wind?.length)] : [800, 600];
+    const canvas = element("canvas", { width: 2 * box[0], height: 2 * box[1] }), pen = canvas.getContext("2d"), picture = new PICTURES[this.scene.kind]();
+    Object.assign(pen, { family: this.family, fillStyle: "#fff" }).scale(2, 2);
+    pen.fillRect(0, 0, ...box);
+    picture.load(this.scene);
+    picture.fit(...box);
+    picture.draw(pen, { ...this.contents, colours: this.scene.palette.light });
+    return canvas.toDataURL();
+  }
+
   /** The agent, the places whose values it has just changed, and the place whose row is pointed at. */
   drawOnTop() {
     const { picture, colours, scene, player } = this;
     const agent = scene.agent !== undefined ? picture.centre(scene.agent) : this.busy ? null : player.agent(picture);
     if (this.drawn === (this.drawn = `${agent} ${this.lit}`)) return;
-    const pen = this.pen(this.top), radius = Math.max(9, picture.size * 0.48 || picture.radius * 1.3);
+    const pen = this.pen(this.top), radius = Math.max(9, picture.size * 0.48 || picture.radius * 1.1);
     const ring = (place, ...style) => picture.centre(place) && disc(pen, ...picture.centre(place), radius, ...style);
-    for (const place of player.moment.lit ?? []) ring(place, `${colours.goal}66`, colours.goal, 4);
+    for (const place of player.moment.lit ?? []) ring(place, `${colours.goal}40`, colours.goal, 4);
     if (Number.isInteger(this.lit)) ring(this.lit, `${colours.route}44`, colours.ink, 3);
     this.top.dataset.lit = this.lit ?? "";
     if (agent) picture.drawAgent(pen, colours, agent);
@@ -221,8 +237,7 @@ class Board {
 
   close() {
     this.edits?.close();
-    document.removeEventListener("pointerover", this.overRow);
-    window.removeEventListener("pointerdown", this.guard, true);
+    this.listening.abort();
     for (const tool of this.tools) tool.close?.();
     this.watcher.disconnect();
     this.player.moveCurveCursor();

@@ -4,6 +4,7 @@ export default function ({ data, parentElement }) {
   const [field, button] = ["input", "button"].map((tag) => parentElement.querySelector(tag));
   const path = location.pathname.replace("/~/+", "");  // Community Cloud's frame; the page outside has none
   field.value = location.origin + path + data.query;
+  parentElement.querySelector("p").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   field.onfocus = () => field.select();
   button.textContent = "Copy link";
   button.onclick = async () => {

@@ -12,7 +12,7 @@ class CellPainter {
     const number = (maze.teleports.get(cell) ?? own)?.number ?? kind.pays, best = tables.arrows?.[cell] ?? 0;
     if (kind.ends || kind.restarts || (own && own.rule !== "pay")) return this.ending(x, y, kind, number, own?.rule === "exit");
     if (written === "q") this.entries(x, y, cell, best);
-    else if (written) this.middle(x, y, written === "visits" ? maze.counts?.[cell] || NaN : this.value(cell, best));
+    else if (written) this.middle(x, y, written === "visits" ? maze.counts?.[cell] || NaN : this.value(cell, best), best || written === "visits");
     const crowded = written || (number !== null && this.size >= 30);
     if (this.withArrows && (crowded || kind.name !== "start")) this.arrows(x, y, best);
     const [corner, scale] = crowded ? [this.size * 0.33, 0.64] : [0, 1];
@@ -30,10 +30,10 @@ class CellPainter {
     write(this.pen, text, x, y, Math.max(8, this.size * scale), colour, { weight, room: this.size * 0.86, ...style });
   }
 
-  middle(x, y, number) {
+  middle(x, y, number, learned) {
     if (!Number.isFinite(number)) return;
     const halo = `${this.colours.paper}d0`, text = this.size < 48 ? short(number).replace(/^(−?)0\./, "$1.") : short(number);
-    this.text(text, x, y + 1, this.size < 60 ? 0.29 : 0.25, this.colours.ink, 600, { halo, room: this.size * 0.7 });
+    this.text(text, x, y + 1, this.size < 60 ? 0.29 : 0.25, this.colours.ink + (learned ? "" : "70"), learned ? 600 : 400, { halo: learned && halo, room: this.size * 0.7 });
   }
 
   /** A cell in which the agent does not stay. An exit has a second frame, as in Berkeley's pictures. */

@@ -31,7 +31,7 @@ class MazePicture extends MazeGrid {
     const { arrows, values } = this.tables(view), ways = this.scene.directions.length;
     view.heat[cell] = level;
     arrows[cell] = actions.reduce((bits, action) => bits | (1 << action), 0);
-    if (values) values[cell] = actions.length ? value : NaN;
+    if (values) values[cell] = actions.length || !value ? value : NaN;
     for (const [action, q] of entries) view.q[cell * ways + action] = q;
   }
 
@@ -124,12 +124,12 @@ class MazePicture extends MazeGrid {
   }
 
   /** The canvas with a hole in the middle of each cell on a route, so that no number is struck through. */
-  aroundNumbers(lines, { arrows }) {
+  aroundNumbers(lines, { arrows, values }) {
     const { size, box } = this, outline = new Path2D();
     outline.rect(0, 0, ...box);
     for (const cell of new Set(lines.flatMap((line) => line.states))) {
       const [x, y] = this.centre(cell), tall = this.kind(cell).ends ? 0.36 : 0.15;
-      if (!arrows?.[cell] && !this.kind(cell).ends && !this.numbers.has(cell)) continue;
+      if (!arrows?.[cell] && values?.[cell] !== 0 && !this.kind(cell).ends && !this.numbers.has(cell)) continue;
       if (x > -size && y > -size && x < box[0] + size && y < box[1] + size) outline.rect(x - size * 0.3, y - size * tall, size * 0.6, size * tall * 2);
     }
     return outline;

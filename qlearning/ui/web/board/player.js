@@ -15,7 +15,7 @@ class Player {
     this.speed = element("select", { ariaLabel: "Speed", onchange: () => { chosen[this.reel.speeds.name] = Number(this.speed.value); } });
     this.learn = element("button", { className: "learn", onclick: () => board.trigger("timeline", { on: !board.scene.frames, at: performance.now() }) }, "Watch it learn");
     this.note = element("div", { className: "caption", hidden: true });
-    this.root = element("div", { className: "bar" }, this.play, ...this.steppers, this.scrub, this.label, this.speed, this.learn);
+    this.root = element("div", { className: "bar" }, this.play, ...this.steppers, this.scrub, this.label, this.speed);
   }
 
   load(scene) {

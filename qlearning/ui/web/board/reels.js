@@ -47,14 +47,13 @@ class Film {
   at(step) {
     if (step >= this.steps.length) return this.later.at(Math.floor((step - this.steps.length) / this.span));
     if (!(this.applied <= step)) Object.assign(this, { applied: 0, view: { ...structuredClone(this.first), heat: unpacked(this.first.heat), version: 0 } });
-    const { view } = this, lit = new Set(), [from, to, at, label, note] = this.steps[step];
+    const { view } = this, [from, to, at, label, note, changes] = this.steps[step];
     for (; this.applied <= step; this.applied++) {
       for (const [place, level, value, actions, action, q] of this.steps[this.applied][5]) {
         this.picture.learn(view, place, { level, value, actions, entries: [[action, q]] });
-        lit.add(place);
       }
     }
     view.version++;
-    return { view, label, note, at, move: [from, to], lit: [...lit] };
+    return { view, label, note, at, move: [from, to], lit: new Set(changes.map(([place]) => place)) };
   }
 }
