@@ -10,7 +10,8 @@ import numpy as np
 
 from benchmarks.common import heading, query, rooms, row, scattered
 from qlearning import load
-from qlearning.files.exports import problem_text
+from qlearning.experiment.spec import Experiment
+from qlearning.files import documents
 from tests.browser.driving import LAPTOP, Server, Visitor, chromium, streamlit_run
 
 BARE = streamlit_run("benchmarks/bare_page.py")
@@ -25,7 +26,7 @@ STOPWATCH = """canvas => {
       const look = () => {
         const { settled, route } = canvas?.dataset ?? {};
         const drawn = !canvas || (settled === 'true' && route && route !== oldRoute);
-        if (verdict() !== oldVerdict && drawn) times[0] ??= performance.now() - event.timeStamp;
+        if (verdict() !== oldVerdict && !verdict().includes('Training') && drawn) times[0] ??= performance.now() - event.timeStamp;
         if (chart() && chart().innerHTML !== oldChart) times[1] ??= performance.now() - event.timeStamp;
         if (times[0] && times[1] || performance.now() - event.timeStamp > 4000) resolve(times);
         else requestAnimationFrame(look);
@@ -57,7 +58,18 @@ def laps(visitor, prepare, act, count=15):
     ]
 
 
-def edits(new, ours, bare):
+def opened(new, ours, maze):
+    """With the dashboard's own recipe, from a file, since a link may not hold it."""
+    visitor = new().open(ours.url)
+    visitor.open_dialog()
+    upload = {"name": "experiment.json", "mimeType": "text/plain"}
+    content = documents.to_file(documents.Document(Experiment(maze).but(recipe="textbook-first")))
+    visitor.page.locator("input[type=file]").set_input_files(upload | {"buffer": content.encode()})
+    visitor.use()
+    return visitor.sees("Optimal")
+
+
+def edits(new, ours, bare, path):
     heading("edit", "verdict and route (ms)", "curves too", "÷ bare page's chart")
     visitor = new().open(bare.url)
     text, chart = laps(visitor, lambda _: None, lambda _: visitor.page.get_by_role("button", name="Edit").click())
@@ -67,8 +79,9 @@ def edits(new, ours, bare):
         ("6×5 maze", load("trap-maze")),
         ("30×30 maze", scattered(30)),
         ("100×100 maze", scattered(100)),
+        ("512×512 rooms", rooms(path)),
     ]:
-        visitor = new().open(f"{ours.url}/{query(maze)}")
+        visitor = opened(new, ours, maze)
 
         def prepare(number, visitor=visitor):
             if number:
@@ -102,16 +115,8 @@ def classic_comparison(new, ours):
 
 
 def frame_rates(new, ours, path):
-    visitor = new().open(f"{ours.url}/{query(load('trap-maze'))}")
-    visitor.open_dialog()
-    upload = {"name": "maze.txt", "mimeType": "text/plain", "buffer": problem_text(rooms(path)).encode()}
-    visitor.page.locator("input[type=file]").set_input_files(upload)
-    visitor.use()
-    visitor.click("Learner")
-    visitor.pick("Learner", "Prioritized sweeping")
-    visitor.close_menu()
-    visitor.page.get_by_role("button", name="Train").click()
-    visitor.sees("Optimal").page.wait_for_timeout(1500)
+    visitor = opened(new, ours, rooms(path))
+    visitor.page.wait_for_timeout(1500)
     mouse, (x, y) = visitor.page.mouse, visitor.point(256, 256)
 
     def circle():
@@ -179,7 +184,7 @@ def main(options):
             return Visitor(browser.new_context(viewport=LAPTOP).new_page())
 
         with Server(folder / "ours") as ours, Server(folder / "bare", BARE) as bare:
-            edits(new, ours, bare)
+            edits(new, ours, bare, options.map)
             classic_comparison(new, ours)
             frame_rates(new, ours, options.map)
         first_visit(new, folder)

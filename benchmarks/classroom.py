@@ -4,7 +4,9 @@ They speak Streamlit's own websocket protocol, to a server that this starts on 1
 """
 
 import asyncio
+import itertools
 import json
+import os
 import random
 import tempfile
 import time
@@ -17,7 +19,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from benchmarks.common import heading, query, rooms, row
-from qlearning import Maze, load
+from qlearning import load
 from qlearning.presets import PRESETS
 from tests.browser.driving import Server
 
@@ -52,8 +54,23 @@ class Tab:
     def all(self, kind):
         return [getattr(element, kind) for element in self.elements if element.WhichOneof("type") == kind]
 
-    def widget(self, kind, label):
-        return next(widget.id for widget in self.all(kind) if widget.label == label)
+    def component(self, name):
+        return next(each for each in self.all("bidi_component") if each.component_name.endswith(name))
+
+    async def say(self, component, event, value):
+        trigger = f"$$STREAMLIT_INTERNAL_KEY_{self.component(component).id}__events"
+        await self.rerun(id=trigger, json_trigger_value=json.dumps([{"event": event, "value": value}]))
+
+    async def begin(self, page=""):
+        """As a new tab does, which has nothing stored."""
+        await self.rerun(page)
+        await self.say("tab", "said", {"found": {"index": None, "parts": {}, "followed": True}})
+
+    async def edit(self, component, number, edit):
+        """Says whether it was acknowledged."""
+        to = json.loads(self.component(component).json)["receipt"]["to"]
+        await self.say(component, "edits", {"client": "tab", "edits": [edit | {"to": to, "number": number}]})
+        return json.loads(self.component(component).json)["receipt"]["applied"] == number
 
 
 async def pupil(url, number, waits, faults):
@@ -62,29 +79,20 @@ async def pupil(url, number, waits, faults):
     problem, seed = experiment.problem, 1000 + number
     await asyncio.sleep(rng.uniform(0, PAUSE))
     async with connect(url, max_size=None, proxy=None) as socket:
-        tab = Tab(socket, query(problem, **experiment.settings.given() | {"seed": seed}))
-        await tab.rerun(page="" if isinstance(problem, Maze) else "graph")
+        tab = Tab(socket, query(problem, **{"recipe": "textbook-first"} | experiment.settings.given() | {"seed": seed}))
+        await tab.begin("" if problem.kind == "maze" else problem.kind)
         for edit in range(1, EDITS + 1):
             began = time.perf_counter()
-            if isinstance(problem, Maze):
+            if problem.kind == "maze":
                 if edit % 2:
                     cell = rng.choice(np.flatnonzero(problem.grid == ord(".")).tolist())
-                stroke = {
-                    "number": edit,
-                    "tool": "#" if edit % 2 else ".",
-                    "cells": [cell],
-                    "stroke": edit,
-                    "shape": problem.shape,
-                }
-                event = [{"event": "edits", "value": {"client": str(number), "edits": [stroke]}}]
-                board = tab.all("bidi_component")[0].id
-                await tab.rerun(id=f"$$STREAMLIT_INTERNAL_KEY_{board}__events", json_trigger_value=json.dumps(event))
-                scene = json.loads(tab.all("bidi_component")[0].json)
-                mine = scene["cells"][cell] == stroke["tool"] and scene["acknowledged"] == [str(number), edit]
+                tool = "#" if edit % 2 else "."
+                mine = await tab.edit("board", edit, {"tool": tool, "cells": [cell], "shape": problem.shape})
+                mine &= json.loads(tab.component("board").json)["cells"][cell] == tool
             else:
-                cells = {"edited_rows": {"0": {"to 1": str(edit)}}, "added_rows": [], "deleted_rows": []}
-                await tab.rerun(id=tab.all("dataframe")[0].id, string_value=json.dumps(cells))
-                mine = (*problem.nodes[:2], edit) in load("?" + tab.query).edges
+                gamma = 0.5 + edit / 100
+                mine = await tab.edit("sliders", edit, {"name": "gamma", "value": gamma, "drag": edit})
+                mine &= load("?" + tab.query).gamma == gamma
             waits.append(time.perf_counter() - began)
             signed = any(f"seed {seed:,}." in text.body for text in tab.all("markdown"))
             if tab.all("exception") or not (mine and signed):
@@ -93,12 +101,12 @@ async def pupil(url, number, waits, faults):
 
 
 async def researcher(url, maze, trainings):
-    for seed in range(100):
+    for seed in itertools.count():
         async with connect(url, max_size=None, proxy=None) as socket:
             tab = Tab(socket, query(maze, seed=seed))
-            await tab.rerun()
-            await tab.rerun(id=tab.widget("button", "Train"), trigger_value=True)
+            await tab.begin()
             trainings.append(any("Optimal" in text.body for text in tab.all("html")))
+        await asyncio.sleep(PAUSE)
 
 
 async def lesson(server, maze):
@@ -113,7 +121,7 @@ async def lesson(server, maze):
     large.result() if large.done() else large.cancel()
     heading(
         "edits",
-        "within 1 s",
+        "within 0.5 s",
         "median (ms)",
         "95th percentile",
         "errors or mix-ups",
@@ -121,11 +129,12 @@ async def lesson(server, maze):
         "peak MB, by minute",
     )
     peaks = ", ".join(f"{part.max():.0f}" for part in np.array_split(memory, 3))
-    quick = f"{np.mean(np.array(waits) <= 1):.1%}"
+    quick = f"{np.mean(np.array(waits) <= 0.5):.1%}"
     errors = len(faults) + server.log.read_text().count("Traceback")
     row(len(waits), quick, *(1000 * np.quantile(waits, [0.5, 0.95])).tolist(), errors, sum(trainings), peaks)
 
 
 def main(options):
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder, "log")) as server:
+    hosted = os.environ | {"QLEARNING_MEMORY_MB": "690"}  # what Community Cloud guarantees
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder, "log"), env=hosted) as server:
         asyncio.run(lesson(server, rooms(options.map)))

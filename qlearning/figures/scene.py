@@ -92,7 +92,8 @@ def learned(result: "Result", tops: Floats) -> Flags:
     return result.known_in(tops)
 
 
-def of_result(result: "Result", timeline: bool = False) -> Scene:
+def of_result(result: "Result", timeline: bool = False, detailed: bool = True) -> Scene:
+    """Unless it is `detailed` it has no Q-values, which are most of a large scene, and the board may ask for them."""
     problem, best = result.problem, result.judge.truth
     lines = [] if result.verdict == "no-route" else [line_of(problem, result.route, result.policy, "Learned route")]
     if result.verdict == "suboptimal":
@@ -101,6 +102,8 @@ def of_result(result: "Result", timeline: bool = False) -> Scene:
     known = result.known
     scale = Scale(result.tops[known])
     scene = with_table(stage(problem, lines, marks), problem, result.q, result.policy, known, scale, result.tied)
+    if not detailed and scene.pop("q", None):
+        scene["has_more"] = True
     scene |= drawings.of(problem).visits(scene, result.visits)
     scene["can_replay"] = bool(result.frames)
     return scene | _timeline(result, scene, scale) if timeline else scene

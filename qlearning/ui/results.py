@@ -78,7 +78,7 @@ class Status:
                 self._bar = st.progress(0.0, "Solving exactly…", width=260)
                 st.button("Stop", icon=":material/stop:", on_click=widgets.action(setattr, work, "wanted", False))
             elif not (self._cold or work.finished or work.spent):
-                start = widgets.action(setattr, work, "wanted", True)
+                start = widgets.action(work.start)
                 st.button(
                     "Continue" if result else "Train", type="primary", icon=":material/play_arrow:", on_click=start
                 )
@@ -110,6 +110,8 @@ def findings(workspace: Workspace, result: Findings | None) -> None:
     """Always takes its slot, so that what follows is not remounted when a finding comes or goes."""
     with st.container(gap="xsmall", key="findings"):
         widgets.show_error()
+        if refusal := workspace.draft.training.refusal:
+            widgets.note(refusal, "error")
         if workspace.draft.training.spent:
             widgets.note("This run has used up one visitor's budget. Download the Python script to go further.")
         for finding in result.findings if result else ():
@@ -121,17 +123,17 @@ def findings(workspace: Workspace, result: Findings | None) -> None:
 
 
 def board(workspace: Workspace, result: "Result | None", extra: dict[str, Any] | None = None, **handlers: Any) -> None:
+    live, draft, timeline = training.is_small(workspace.problem), workspace.draft, workspace.timeline
     if result:
-        timeline = workspace.timeline
-        shown = workspace.draft.training.derived(f"scene {timeline}", lambda: scene.of_result(result, timeline))
+        detailed = live or draft.zoomed
+        shown = draft.training.derived(
+            f"scene {timeline} {detailed}", lambda: scene.of_result(result, timeline, detailed)
+        )
     else:
         shown = scene.stage(workspace.problem)
-    live = training.is_small(workspace.problem)
-
-    def watch(message: dict[str, Any]) -> None:
-        workspace.timeline = bool(message.get("on"))
-
-    components.board("editor", shown | {"walks": True, "live": live} | (extra or {}), timeline=watch, **handlers)
+    handlers["timeline"] = lambda message: setattr(workspace, "timeline", bool(message.get("on")))
+    handlers["zoomed"] = lambda message: setattr(workspace.draft, "zoomed", True)
+    components.board("editor", shown | {"walks": True, "live": live} | (extra or {}), **handlers)
     time.sleep(HEAD_START)
 
 

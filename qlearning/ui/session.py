@@ -12,7 +12,8 @@ from qlearning.experiment.spec import Experiment
 from qlearning.files import documents
 from qlearning.files.documents import Document
 from qlearning.presets import PRESETS
-from qlearning.problems import InputError, Problem
+from qlearning.problems import Problem
+from qlearning.ui import memory
 from qlearning.ui.channel import Channel, Edit
 from qlearning.ui.pages import FIRST_EXAMPLES
 from qlearning.ui.training import Training
@@ -25,7 +26,6 @@ KEEP_LEARNING = "settings before keep learning"
 FIXED_BY_CARRYING_ON = ("recipe", "steps", "learning_gamma", "step_charge")
 UNDO_STEPS = 200
 UNDO_BYTES = 20 * 2**20
-NOT_EDITABLE = "This holds a Gymnasium environment, which only Python and the command line can run."
 
 
 def _textbook_first(experiment: Experiment) -> Experiment:
@@ -47,6 +47,7 @@ class Draft:
 
     def __init__(self, experiment: Experiment, example: str | None, typed: Any = None) -> None:
         self.experiment, self.example, self.training = experiment, example, Training(experiment)
+        self.zoomed = False  # far enough for the board to need every Q-value
         self.typed = typed  # what was typed, as a JSON value, where the problem cannot hold it
 
     @classmethod
@@ -96,6 +97,7 @@ class Workspace:
         if same and typed == before.typed:
             before.example = example
             return
+        memory.hold(self, self._size_with(experiment.problem))
         if gesture is None or gesture != self._gesture:
             self.past.append(before.moment)
             while len(self.past) > 1 and (
@@ -106,6 +108,11 @@ class Workspace:
         self._leave_for(Draft(experiment, example, typed), gesture)
         if same:
             self.draft.training = before.training
+
+    def _size_with(self, problem: Problem) -> int:
+        rows = len(getattr(problem, problem.content)) * memory.PER_ROW
+        uploads = sum(len(value) for value in self.kept.values() if isinstance(value, bytes | str))
+        return rows + uploads + sum(len(moment.token) for moment in self.past[:-1])
 
     def change(self, gesture: object = None, /, **changes: Any) -> None:
         """Change rules or settings. γ is the agent's own patience, so it does not change the world."""
@@ -181,14 +188,12 @@ class Session:
     def open(self, document: Document, example: str | None = None, saved: bool = False) -> None:
         """What was there before stays within reach of Undo. A `saved` experiment replays as it is."""
         problem = document.experiment.problem
-        if problem.kind not in self.workspaces:
-            raise InputError(NOT_EDITABLE)
-        self.kind, self.dialog = problem.kind, None
+        workspace, self.dialog = self.workspaces[problem.kind], None
         example = example or next((n for n, p in PRESETS.items() if p.experiment.problem == problem), None)
-        self.workspace.replace(document.experiment if saved else _textbook_first(document.experiment), example)
-        self.workspace.kept.pop(KEEP_LEARNING, None)
-        self.workspace.timeline = False
-        self.workspace.setup = document.setup or (None if example else self.workspace.setup)
+        workspace.replace(document.experiment if saved else _textbook_first(document.experiment), example)
+        workspace.kept.pop(KEEP_LEARNING, None)
+        workspace.setup = document.setup or (None if example else workspace.setup)
+        self.kind, workspace.timeline = problem.kind, False
 
 
 def current() -> Session:

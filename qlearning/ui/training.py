@@ -2,7 +2,6 @@
 
 import threading
 import time
-import weakref
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from qlearning.experiment.spec import Experiment
 from qlearning.machine import usable_cores
-from qlearning.problems import Problem
+from qlearning.problems import InputError, Problem
+from qlearning.ui import memory
 
 if TYPE_CHECKING:
     from qlearning.experiment.result import Result
@@ -21,17 +21,16 @@ Derived = TypeVar("Derived")
 QUICK_SECONDS = 0.6
 QUICK_MOVES = 100_000
 QUICK_SLIPPERY_MOVES = 12_000
+UNASKED_MOVES = 1_400_000  # without chance; a maze of 512×512 has a little over a million
+UNASKED_SECONDS = 4
 INTERPRETED_MOVES = 400
 BUDGET_UPDATES = 5_000_000_000
 BUDGET_EPISODES = 2_000_000
 BUDGET_SECONDS = 600
-HELD_MOVES = 2_000_000  # in the large runs of all visitors together
 
 # Long work leaves a core free for everyone else's edits.
 LONG_WORK_CORES = max(usable_cores() - 1, 1)
 _long_work = threading.Semaphore(LONG_WORK_CORES)
-_large: list["weakref.ref[Training]"] = []
-_large_lock = threading.Lock()
 
 
 def is_small(problem: Problem) -> bool:
@@ -43,7 +42,9 @@ class Training:
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
-        self.wanted = False  # Train or Continue was pressed, and Stop was not
+        self.wanted = False  # it is to go on once the page is drawn
+        self.refusal = ""  # why it cannot
+        self._allowed: float | None = None  # seconds, once it has been started
         self._lock = threading.RLock()
         self._run: Trainer | None = None
         self._derived: dict[str, Any] = {}
@@ -64,6 +65,23 @@ class Training:
             return False
         return run.updates >= BUDGET_UPDATES or run.learner.episodes >= BUDGET_EPISODES or run.seconds >= BUDGET_SECONDS
 
+    def start(self, seconds: float = BUDGET_SECONDS) -> None:
+        problem, self._allowed = self.experiment.problem, seconds
+        try:
+            memory.hold(self, problem.size * memory.PER_TRAINED_MOVE[problem.kind], Training._release)
+        except InputError as error:
+            self.refusal = str(error)
+        else:
+            self.wanted, self.refusal = True, ""
+
+    def _release(self) -> bool:
+        """A result can be trained again."""
+        if self.wanted or not self._lock.acquire(blocking=False):
+            return False
+        self._run, self._derived = None, {}
+        self._lock.release()
+        return True
+
     def quickly(self, waiting: Callable[[], AbstractContextManager[Any]]) -> None:
         """Train a small problem for a moment. A tiny one need not even wait for the compiler."""
         from qlearning import compiling
@@ -71,6 +89,8 @@ class Training:
 
         with self._lock:
             problem = self.experiment.problem
+            if self._allowed is None and not (is_small(problem) or problem.stochastic or problem.size > UNASKED_MOVES):
+                self.start(UNASKED_SECONDS)
             if self._run is not None or not is_small(problem):
                 return
             if problem.size <= INTERPRETED_MOVES and not problem.stochastic:
@@ -98,24 +118,13 @@ class Training:
 
     def go_on(self, report: Callable[["Trainer"], object]) -> None:
         """Train until done. `report` is where Streamlit interrupts, if the visitor does anything else."""
-        self._make_room()
         while self.wanted and not (self.finished or self.spent):
             with _long_work, self._lock:
                 run = self._advance_for(0.05)
             report(run)
+            if run.seconds >= (self._allowed or 0):
+                break
         self.wanted = False
-
-    def _make_room(self) -> None:
-        """Drop the oldest large results, which can be trained again, before memory runs out."""
-        with _large_lock:
-            held = [training for ref in _large if (training := ref()) and training is not self]
-            held += [] if is_small(self.experiment.problem) else [self]
-            for training in list(held):
-                if sum(each.experiment.problem.size for each in held) > HELD_MOVES and not training.wanted:
-                    with training._lock:
-                        training._run, training._derived = None, {}
-                    held.remove(training)
-            _large[:] = map(weakref.ref, held)
 
     def result(self) -> "Result | None":
         """The result so far, unless there is none or it is about to change."""

@@ -227,7 +227,7 @@ def test_resizing_and_generating(visit):
     visitor.sees("Optimal · 24 moves")
 
 
-@pytest.mark.parametrize("problem", [blank(400), blank(8).but(slip=0.5)])
+@pytest.mark.parametrize("problem", [blank(600), blank(8).but(slip=0.5)])
 def test_long_work_waits_for_a_click_and_can_be_stopped(visit, problem):
     large = problem.shape[0] > 8
     visitor = visit(query(problem, episodes=1_900_000, scouting=5000), says="Not trained yet" if large else "ptimal")
@@ -236,3 +236,14 @@ def test_long_work_waits_for_a_click_and_can_be_stopped(visit, problem):
     visitor.click("Stop")
     visitor.sees("ptimal")
     expect(visitor.page.get_by_role("button", name="Continue")).to_be_visible()
+
+
+def test_a_large_maze_trains_unasked_and_sends_its_numbers_when_zoomed(visit):
+    visitor = visit(query(blank(200)), "Optimal · 398 moves")
+    visitor.stroke((3, 0), (3, 199))
+    visitor.sees("No route").click("Undo")
+    visitor.sees("Optimal · 398 moves")
+    for _ in range(4):
+        visitor.click("Zoom in")
+    visitor.page.mouse.move(*visitor.point(100, 100))
+    expect(visitor.page.locator(".tip")).to_contain_text("→ right  198")

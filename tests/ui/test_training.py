@@ -1,14 +1,25 @@
 from contextlib import nullcontext
 
-from qlearning import Maze
+import pytest
+
+from qlearning import Graph, InputError, Maze
+from qlearning.experiment.result import Result
 from qlearning.experiment.spec import Experiment
+from qlearning.experiment.trainer import Trainer
+from qlearning.files import exports
 from qlearning.presets import PRESETS
 from qlearning.problems import editing
-from qlearning.ui import session, training
+from qlearning.ui import memory, session, sharing, training
+
+
+@pytest.fixture
+def fifty_megabytes(monkeypatch):
+    monkeypatch.setenv("QLEARNING_MEMORY_MB", str(memory.IDLE_SERVER // memory.MB + 50))
+    monkeypatch.setattr(memory, "_held", type(memory._held)())
 
 
 def train(work):
-    work.wanted = True
+    work.start()
     work.go_on(lambda run: None)
     return work
 
@@ -20,17 +31,38 @@ def test_one_visitors_run_has_a_budget(monkeypatch):
 
 
 def test_a_large_problem_is_not_even_built_until_asked():
-    maze = editing.resized(Maze("SG"), 500, 500)
+    maze = editing.resized(Maze("SG"), 900, 900)
     work = training.Training(Experiment(maze))
     work.quickly(nullcontext)
     assert (work.result(), "model" in vars(maze)) == (None, False)
 
 
-def test_large_results_of_all_visitors_are_bounded(monkeypatch):
-    monkeypatch.setattr(training, "HELD_MOVES", 400_000)
+def test_large_results_of_all_visitors_are_bounded(fifty_megabytes):
     experiment = Experiment(editing.resized(Maze("SG"), 200, 200)).but(episodes=1)
     works = [train(training.Training(experiment)) for _ in range(3)]
     assert [work.finished for work in works] == [False, True, True]
+
+
+def test_what_does_not_fit_is_refused_and_costs_no_one_their_result(fifty_megabytes):
+    kept = train(training.Training(Experiment(editing.resized(Maze("SG"), 200, 200)).but(episodes=1)))
+    refused, workspace = (
+        train(training.Training(Experiment(editing.resized(Maze("SG"), 400, 400)))),
+        session.Workspace("graph"),
+    )
+    assert (kept.finished, refused.result(), "does not have free" in refused.refusal) == (True, None, True)
+    with pytest.raises(InputError, match="your own computer"):
+        workspace.edit(Graph([(node, node + 1, 1) for node in range(160_000)]))
+    assert workspace.problem == PRESETS["seven-nodes"].experiment.problem
+
+
+@pytest.mark.parametrize("name", ["cliff-walking", "frozen-lake-8x8", "blocking-maze"])
+@pytest.mark.parametrize("steps", [1234, 600_000])
+def test_the_script_of_a_stopped_run_stops_there_too(name, steps):
+    trainer = Trainer(session._textbook_first(PRESETS[name].experiment))
+    trainer.advance(steps)
+    stopped = Result(trainer)
+    exec(exports.script(sharing._as_far_as(stopped)), scope := {})
+    assert scope["result"].q.tolist() == stopped.q.tolist()
 
 
 def test_history_is_bounded_and_a_stroke_is_one_step():
@@ -38,7 +70,7 @@ def test_history_is_bounded_and_a_stroke_is_one_step():
     for cell in (0, 2, 3):
         workspace.edit(editing.painted(workspace.problem, "#", [cell]), gesture="stroke")
     workspace.undo()
-    assert (workspace.experiment, workspace.past) == (PRESETS["trap-maze"].experiment, [])
+    assert (workspace.experiment, workspace.past) == (PRESETS["trap-maze"].experiment.but(recipe="textbook-first"), [])
     for seed in range(300):
         workspace.change(seed=seed)
     assert len(workspace.past) == session.UNDO_STEPS

@@ -174,6 +174,10 @@ class Board {
     this.contents = { colours, view, layers, lines, marks: stale || (frame && scene.walks) ? [] : scene.marks, stale };
     this.picture.draw(this.pen(this.base), this.contents);
     this.refreshControls(lines, layers);
+    if (scene.has_more && this.picture.size >= 9 && !stale && this.asked !== scene) {
+      this.asked = scene;
+      this.trigger("zoomed", { at: performance.now() });
+    }
     for (const tool of this.tools) tool.draw?.(this.base.getContext("2d"));
     this.drawn = null;
     if (!this.tip.hidden && this.pointed !== null) this.tip.textContent = this.picture.describe(this.pointed, view);
