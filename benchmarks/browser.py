@@ -26,7 +26,8 @@ STOPWATCH = """canvas => {
       const look = () => {
         const { settled, route } = canvas?.dataset ?? {};
         const drawn = !canvas || (settled === 'true' && route && route !== oldRoute);
-        if (verdict() !== oldVerdict && !verdict().includes('Training') && drawn) times[0] ??= performance.now() - event.timeStamp;
+        const judged = verdict() !== oldVerdict && !verdict().includes('Training');
+        if (judged && drawn) times[0] ??= performance.now() - event.timeStamp;
         if (chart() && chart().innerHTML !== oldChart) times[1] ??= performance.now() - event.timeStamp;
         if (times[0] && times[1] || performance.now() - event.timeStamp > 4000) resolve(times);
         else requestAnimationFrame(look);

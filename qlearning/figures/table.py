@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import cache
 from html import escape
+from itertools import groupby
 
 import numpy as np
 
@@ -62,7 +63,7 @@ def q_table(
         return f'<td class="{classes}">{words.number(shown[move], digits(model.state_of[move]))}</td>'
 
     def row(state: int, cells: str) -> str:
-        return f'<tr data-place="{model.place[state]}">{heading(problem.name(state), "row")}{cells}</tr>'
+        return f'<tr data-place="{model.place[state]}">{heading(problem.label(state), "row")}{cells}</tr>'
 
     def heading(name: object, scope: str) -> str:
         return f'<th scope="{scope}" title="{escape(str(name))}">{escape(short.get(str(name), str(name)))}</th>'
@@ -77,9 +78,11 @@ def q_table(
     if _is_wide(problem):
         head = [f"{states} ╲ {actions}", *problem.headings]
         for state in window(np.flatnonzero(~model.terminal), 0 if near is None else model.state_of[near]):
-            cells = ["<td></td>"] * len(problem.actions)
-            for move in range(model.first_move[state], model.first_move[state + 1]):
-                cells[model.action[move]] = cell(move)
+            moves = range(model.first_move[state], model.first_move[state + 1])
+            filled, cells = {int(model.action[move]): cell(move) for move in moves}, []
+            for is_filled, run in groupby(range(len(problem.actions)), filled.__contains__):
+                columns = list(run)
+                cells += [filled[at] for at in columns] if is_filled else [f'<td colspan="{len(columns)}"></td>']
             body.append(row(state, "".join(cells)))
     else:
         head = [states, actions.title(), "Q"]
