@@ -1,23 +1,39 @@
 """Marking someone else's work."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from qlearning.api.problems import load
-from qlearning.files.sources import content_of
 from qlearning.problems import InputError
 
 if TYPE_CHECKING:
     from qlearning.marking.audit.wrapper import Audited
     from qlearning.marking.marking import Marking
+    from qlearning.marking.sheets import Sheet
 
 
-def check(problem: Any, q_table: Any, **options: Any) -> "Marking":
-    """Mark a Q-table from someone's own code: an array, a DataFrame, a path or text."""
-    from qlearning.files.q_tables import read_q_table
-    from qlearning.marking.marking import Marking
+def check(
+    problem: Any,
+    q_table: Any,
+    *more: Any,
+    holds: str | None = None,
+    order: str | Sequence[str] | None = None,
+    **options: Any,
+) -> "Marking | Sheet":
+    """Mark a Q-table, state values or a policy from someone's own code: an array, a dictionary, a path or text.
 
-    return Marking(load(problem, **options), read_q_table(content_of(q_table), options.get("sheet")))
+    Several of them, a list of paths, a folder or a zip give a sheet with a row for each.
+    `holds` is "q", "values" or "policy", and `order` names the moves that a table's columns hold.
+    """
+    from qlearning.files.hand_ins import class_of
+    from qlearning.files.marker import Marker
+    from qlearning.marking.key import AnswerKey
+    from qlearning.marking.sheets import Sheet
+
+    marker = Marker(AnswerKey(load(problem, **options)), holds, order, options.get("sheet"))
+    files, alone = class_of([q_table, *more])
+    return marker(files[0].read()) if alone else Sheet(files, marker)
 
 
 def audit(env: Any, q_table: Any) -> "Audited":

@@ -1,74 +1,180 @@
-"""Marking someone else's Q-table: is its policy optimal, and where do its values differ from Q*?"""
+"""Marking someone else's Q-table, state values or policy: is the policy optimal, and which entries are right?"""
 
+from collections.abc import Sequence
 from functools import cached_property
+from hashlib import sha256
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from qlearning.judging.answer import Answer
-from qlearning.judging.judge import Judge
-from qlearning.marking.causes import Marker
-from qlearning.marking.layouts import Submitted
-from qlearning.problems import InputError, Problem, words
+from qlearning.marking.causes import Cause
+from qlearning.marking.key import AnswerKey, close, rounding
+from qlearning.planning.mixed import always, any_of, exact_values
+from qlearning.problems import words
+from qlearning.problems.model import Flags, Floats, Indices, hops_from
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class Marking(Answer):
-    """`verdict` is about the table's policy, with its rows and columns lined up; `causes` about its values."""
+    """`verdict` is about the policy. `causes` are what the entries prove, and `notes` what else they show."""
 
-    def __init__(self, problem: Problem, table: Submitted, judge: Judge | None = None) -> None:
-        judge = judge or Judge(problem.model, problem.discount)
-        if judge.obstacle:
-            raise InputError("This problem has no best route, so there is nothing to check a table against.")
-        if problem.model.states * len(problem.actions) > 20_000_000:
-            raise InputError("This graph is too large to check a table against.")
-        if not (np.abs(table.numbers[np.isfinite(table.numbers)]) < 1e100).all():
-            raise InputError("The table holds numbers beyond 1e100: its values have diverged.")
-        self._marker = Marker(problem, judge, table)
-        reading = self._marker.explain()
-        q = np.where(np.isnan(reading.q), -np.inf, reading.q)
-        scores = judge.score(q[None])[0]
-        super().__init__(problem, judge, q, scores.worth[0], scores.optimal[0])
-        self.causes = reading.causes
-        blamed = any(cause.code == "zeros-win" for cause in self.causes)
-        if blamed and self._marker.zero_beats(reading)[self.route.states].any():  # it takes a missing edge
-            self.verdict, self.value = "suboptimal", None
-        #: The moves whose entries differ from Q*.
-        self.wrong = self._marker.counted & ~self._marker.agrees(reading.q, judge.target.q)
+    entry: ClassVar[str] = "value"
+    standard: ClassVar[str]
+
+    #: For each entry: its state, whether it is checked, whether it is wrong, and whether the policy comes by it.
+    states: Indices
+    counted: Flags
+    wrong: Flags
+    on_the_way: Flags
+
+    def __init__(self, key: AnswerKey, q: Floats, worth: float | None = None) -> None:
+        """The policy is the greedy one of `q`, unless its `worth` is given."""
+        judge = key.judge
+        worths = judge.score(q[None])[0].worth if worth is None else np.array([worth])
+        super().__init__(key.problem, judge, q, worths[0], judge.matches(worths, judge.truth)[0])
+        self.key = key
+        self.causes: list[Cause] = []
+        self.notes: list[str] = []
+
+    def _visited(self, taken: Flags) -> Flags:
+        """The states that a policy which takes these moves may come to."""
+        model, kept = self.model, self.model.per_outcome(taken)
+        sources = model.per_outcome(model.state_of)[kept]
+        return np.isfinite(hops_from(model.starts, sources, model.next_state[kept], model.states))
+
+    @cached_property
+    def _taken(self) -> Flags:
+        return always(self.model, self.policy) > 0
+
+    @property
+    def share_right(self) -> float:
+        return 1 - float(self.wrong.sum() / max(self.counted.sum(), 1))
+
+    @property
+    def fingerprint(self) -> bytes:
+        """Equal for two hand-ins that hold the same numbers, however they were saved."""
+        return sha256((self.q + 0.0).tobytes()).digest()
+
+    @property
+    def _subject(self) -> str:
+        return "Your policy"
 
     @property
     def headline(self) -> str:
-        entries = f"{int(self.wrong.sum()):,} of {int(self._marker.counted.sum()):,} values differ from Q*"
-        turned = any(cause.code in ("transposed", "move-order") for cause in self.causes)
-        policy = "Read in its own order, your policy" if turned else "Your policy"
         if self.verdict == "optimal":
-            return f"{policy} is optimal" + (f", but {entries}" if self.wrong.any() else ", and your table is Q*")
-        assert self.best is not None
-        got, best = words.apart(np.nan if self.value is None else self.value, self.best)
-        outcome = "it never reaches the goal" if self.value is None else got
-        return f"{policy} is not optimal: {outcome}, the best is {best} · {entries}"
+            policy = f"{self._subject} is optimal" + " to within 1%" * self.model.stochastic
+        else:
+            assert self.best is not None
+            got, best = words.apart(np.nan if self.value is None else self.value, self.best)
+            lost = "it may never reach the goal" if self.model.stochastic else "it never reaches the goal"
+            outcome = f"its {'cost' if self.model.costs else 'value'} is {got}"
+            if self.value is None:
+                outcome = lost if self.model.has_goals else "it may never end"
+            policy = f"{self._subject} is not optimal: {outcome}, the best is {best}"
+        if not self.wrong.any():
+            return f"{policy} · every {self.entry} is right"
+        way, wrong = int(self.on_the_way.sum()), int((self.wrong & self.on_the_way).sum())
+        along = f"{wrong:,} of {words.count(way, self.entry)} along its way {'is' if wrong == 1 else 'are'} off"
+        return f"{policy} · " + (along if wrong or not way else f"its {self.entry}s along the way are right")
+
+    @property
+    def remarks(self) -> list[str]:
+        """All that there is to say under the headline."""
+        return [cause.message for cause in self.causes] + self.notes
+
+    def _tally(self) -> str:
+        wrong, within = int(self.wrong.sum()), f" by more than {words.number(self.key.noise, 2)}"
+        return (
+            f"In all, {wrong:,} of {words.count(int(self.counted.sum()), self.entry)} "
+            f"{'differs' if wrong == 1 else 'differ'} from {self.standard}{within * bool(self.key.noise)}."
+        )
+
+    def _columns(self, entries: Indices) -> dict[str, Sequence[object] | Floats]:
+        raise NotImplementedError
+
+    def _gaps(self) -> Floats:
+        raise NotImplementedError
 
     @cached_property
     def differences(self) -> "pd.DataFrame":
-        """The entries that differ from Q*, the worst first."""
+        """The entries that are wrong: those along the policy's way first, and then the worst first."""
         import pandas as pd
 
-        model, exact = self.model, self.judge.target.q
-        moves = np.flatnonzero(self.wrong)
-        moves = moves[np.argsort(-np.abs(self.q[moves] - exact[moves]), kind="stable")]
-        sign = self._marker.sign
-        return pd.DataFrame(
-            {
-                "state": [str(self.problem.name(state)) for state in model.state_of[moves]],
-                "move": [self.problem.move_name(move) for move in moves.tolist()],
-                "yours": sign * np.where(np.isinf(self.q[moves]), np.nan, self.q[moves]) + 0.0,
-                "exact": sign * exact[moves] + 0.0,
-            }
-        )
+        wrong = np.flatnonzero(self.wrong)
+        wrong = wrong[np.lexsort((-np.nan_to_num(self._gaps()[wrong]), ~self.on_the_way[wrong]))].astype(np.uint32)
+        states = [str(self.problem.name(state)) for state in self.states[wrong]]
+        return pd.DataFrame({"state": states} | self._columns(wrong) | {"note": self._entry_notes()[wrong]})
+
+    def _entry_notes(self) -> np.ndarray:
+        return np.where(self.on_the_way, "on the way", "")
 
     def _repr_html_(self) -> str:
-        notes = "".join(f"<p>{escape(cause.message)}</p>" for cause in self.causes)
-        return f"<p><b>{escape(self.headline)}</b></p>{notes}{self.differences.to_html(max_rows=20)}"
+        notes = "".join(f"<p>{escape(remark)}</p>" for remark in self.remarks)
+        table = self.differences.to_html(max_rows=20, index=False) if self.wrong.any() else ""
+        return f"<p><b>{escape(self.headline)}</b></p>{notes}{table}"
+
+
+class ValuesMarking(Marking):
+    """State values. Their policy looks one step ahead with the problem's own rules."""
+
+    standard = "V*"
+
+    def __init__(self, key: AnswerKey, values: Floats) -> None:
+        model, self._exact = key.model, key.judge.target.values
+        self.states, self.counted = np.arange(model.states, dtype=np.uint32), key.counted_states
+        values = np.where(np.isfinite(values), values, np.nan)
+        self._sign = key.sign(values[self.counted], self._exact[self.counted])
+        self._values = np.where(model.terminal, 0, self._sign * values)
+        super().__init__(key, model.backup(np.nan_to_num(self._values), key.gamma))
+        slack = rounding(values, self._exact[self.counted]) + key.noise
+        self.wrong = self.counted & ~close(self._values, self._exact, slack)
+        self.on_the_way = self.counted & self._visited(self._taken)
+        self.notes = [self._tally()] * bool(self.wrong.any())
+
+    @property
+    def _subject(self) -> str:
+        return "The policy of your state values"
+
+    def _gaps(self) -> Floats:
+        return np.abs(self._values - np.where(self.counted, self._exact, 0))
+
+    def _columns(self, entries: Indices) -> dict[str, Sequence[object] | Floats]:
+        return {"yours": self._sign * self._values[entries] + 0.0, "exact": self._sign * self._exact[entries] + 0.0}
+
+
+class PolicyMarking(Marking):
+    """A chance for each move. A state's choice is right if every move that it may take is a best one."""
+
+    entry = "choice"
+
+    def __init__(self, key: AnswerKey, chances: Floats, remarks: Sequence[str] = ()) -> None:
+        model, truth, self._chosen = key.model, key.judge.truth, chances > 0
+        self.states, self.counted = np.arange(model.states, dtype=np.uint32), key.counted_states
+        worth = float(exact_values(model, truth.gamma, chances)[model.starts].mean())
+        super().__init__(key, chances, worth)
+        visited = self._visited(self._chosen)
+        if model.penalty and not model.stochastic and (visited & model.terminal & ~model.goal).any():
+            self.value = None  # it may end in a trap, whose cost is only our own
+        self.wrong = self.counted & any_of(model, self._chosen & ~truth.tied)
+        self.on_the_way = self.counted & visited
+        self.notes = [self._tally()] * bool(self.wrong.any()) + list(remarks)
+
+    def _tally(self) -> str:
+        where = words.count(int(self.counted.sum()), self.problem.noun)
+        return f"In all, it takes a move that is not a best one in {int(self.wrong.sum()):,} of {where}."
+
+    def _gaps(self) -> Floats:
+        return np.zeros(self.model.states)
+
+    def _columns(self, entries: Indices) -> dict[str, Sequence[object] | Floats]:
+        first = self.model.first_move.tolist()
+
+        def names(flags: Flags) -> list[str]:
+            moves = (range(first[state], first[state + 1]) for state in entries.tolist())
+            return [", ".join(self.problem.move_name(move) for move in each if flags[move]) for each in moves]
+
+        return {"yours": names(self._chosen), "exact": names(self.judge.truth.tied)}

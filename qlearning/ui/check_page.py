@@ -32,12 +32,12 @@ def show() -> None:
         st.caption(_expected(problem))
     marking, error = None, ""
     if data is not None:
-        from qlearning.files.q_tables import read_q_table
-        from qlearning.marking.marking import Marking
+        from qlearning.files.marker import Marker
+        from qlearning.marking.key import AnswerKey
 
         try:
             with left, st.spinner("Checking…"):
-                marking = Marking(problem, read_q_table(data))
+                marking = Marker(AnswerKey(problem))(data)
         except InputError as refusal:
             error = str(refusal)
     with head:
@@ -48,8 +48,8 @@ def show() -> None:
         widgets.show_error()
         if error:
             widgets.note(error, "error")
-        for cause in marking.causes if marking else ():
-            widgets.note(cause.message, "finding")
+        for remark in marking.remarks if marking else ():
+            widgets.note(remark, "finding")
     with right:
         components.board("check", (_scene(marking) if marking else scene.stage(problem)) | {"compact": True})
         if marking and marking.wrong.any():
@@ -82,7 +82,7 @@ def _scene(marking: "Marking") -> scene.Scene:
     lines = [scene.Line(scene.walked(marking.route), "Your route")]
     if marking.verdict != "optimal":
         lines.append(scene.Line(scene.walked(marking.judge.truth.route), "Best route", "best", "dash"))
-    stage = scene.stage(marking.problem, lines, np.unique(model.state_of[marking.wrong]).tolist(), "Differs from Q*")
+    stage = scene.stage(marking.problem, lines, np.unique(marking.states[marking.wrong]).tolist(), "Differs from Q*")
     return scene.with_table(
         stage, marking.problem, marking.q, marking.policy, ~model.terminal & np.isfinite(marking.tops)
     )
