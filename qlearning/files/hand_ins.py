@@ -4,6 +4,7 @@ import io
 import os
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -20,11 +21,13 @@ MOST_FILES = 1000
 MOST_BYTES = 100 * 2**20  # of a whole class, unpacked
 
 
-def _is_archive(content: Any) -> bool:
+def _is_archive(name: str, content: Any) -> bool:
     """A zip of files, as workbooks and NumPy's and PyTorch's files are not."""
-    names = [each.filename for each in members(content)] if isinstance(content, bytes) else []
-    own_format = any(name in ("[Content_Types].xml", "mimetype") or name.endswith("/data.pkl") for name in names)
-    return bool(names) and not own_format and not is_npz(content)
+    if not isinstance(content, bytes) or len(content) > limits.FILE_BYTES:
+        return False
+    names = [each.filename for each in members(content)]
+    own_format = any(each in ("[Content_Types].xml", "mimetype") or each.endswith("/data.pkl") for each in names)
+    return bool(names) and not own_format and (name.lower().endswith(".zip") or not is_npz(content))
 
 
 def _is_folder(source: Any) -> bool:
@@ -36,10 +39,11 @@ def class_of(sources: Sequence[Any]) -> tuple[list[HandIn], bool]:
     listed = sources[0] if len(sources) == 1 and isinstance(sources[0], list | tuple) else ()
     if listed and all(_is_path(each) or hasattr(each, "read") for each in listed):
         sources = listed
-    named = [(str(each) if _is_path(each) else getattr(each, "name", None), each) for each in sources]
-    named = [(str(name or f"table {at}"), each) for at, (name, each) in enumerate(named, 1)]
-    files = gathered(named)
-    return files, sources is not listed and [file.name for file in files] == [named[0][0]] and len(sources) == 1
+    names = [
+        str(each if _is_path(each) else getattr(each, "name", f"table {at}")) for at, each in enumerate(sources, 1)
+    ]
+    files = gathered(list(zip(names, sources, strict=True)))
+    return files, sources is not listed and len(names) == 1 and [file.name for file in files] == names
 
 
 def _is_path(source: Any) -> bool:
@@ -50,7 +54,7 @@ def _is_path(source: Any) -> bool:
 
 def gathered(sources: Sequence[tuple[str, Any]]) -> list[HandIn]:
     """Every file of some named sources. A class that is past a limit is refused before any of it is marked."""
-    found, total = [], 0
+    found, total = list[HandIn](), 0
     waiting = [(0, each) for name, source in sources for each in _of_source(name, source)][::-1]
     while waiting:
         depth, each = waiting.pop()
@@ -70,6 +74,16 @@ def gathered(sources: Sequence[tuple[str, Any]]) -> list[HandIn]:
     if not found:
         raise InputError("There are no files to check in this.")
     return found
+
+
+def zipped(files: Sequence[tuple[str, bytes]]) -> bytes:
+    """Several files as one. A name that recurs is numbered."""
+    seen: Counter[str] = Counter()
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files:
+            seen[name] += 1
+            archive.writestr(name if seen[name] == 1 else f"({seen[name]}) {name}", content)
+    return packed.getvalue()
 
 
 def sheet_csv(sheet: Sheet) -> bytes:
@@ -98,8 +112,7 @@ def _of_source(name: str, source: Any) -> Iterator[HandIn]:
 
 def _of_zip(file: HandIn) -> list[HandIn] | None:
     try:
-        data = file.read()
-        if (isinstance(data, bytes) and len(data) > limits.FILE_BYTES) or not _is_archive(data):
+        if not _is_archive(file.name, data := file.read()):
             return None
     except InputError:
         return None  # marking it gives the reason

@@ -64,7 +64,7 @@ class Marker:
             values = ValuesMarking(self.key, numbers)
             if self.holds or not values.wrong.any() or not np.isin(numbers[given], range(count)).all():
                 return values
-        actions = {self.problem.key(state): f"{numbers[state]:g}" for state in given}
+        actions = {self.problem.key(state): f"{numbers[state]:g}" for state in given.tolist()}
         if self.columns:
             names = {str(number): self.problem.actions[column] for number, column in enumerate(self.columns)}
             actions = {state: names.get(action, action) for state, action in actions.items()}

@@ -24,6 +24,7 @@ class Marking(Answer):
 
     entry: ClassVar[str] = "value"
     standard: ClassVar[str]
+    has_values: ClassVar[bool] = True
 
     #: For each entry: its state, whether it is checked, whether it is wrong, and whether the policy comes by it.
     states: Indices
@@ -104,8 +105,8 @@ class Marking(Answer):
         """The entries that are wrong: those along the policy's way first, and then the worst first."""
         import pandas as pd
 
-        wrong = np.flatnonzero(self.wrong)
-        wrong = wrong[np.lexsort((-np.nan_to_num(self._gaps()[wrong]), ~self.on_the_way[wrong]))].astype(np.uint32)
+        wrong = np.flatnonzero(self.wrong).astype(np.uint32)
+        wrong = wrong[np.lexsort((-np.nan_to_num(self._gaps()[wrong]), ~self.on_the_way[wrong]))]
         states = [str(self.problem.name(state)) for state in self.states[wrong]]
         return pd.DataFrame({"state": states} | self._columns(wrong) | {"note": self._entry_notes()[wrong]})
 
@@ -149,7 +150,7 @@ class ValuesMarking(Marking):
 class PolicyMarking(Marking):
     """A chance for each move. A state's choice is right if every move that it may take is a best one."""
 
-    entry = "choice"
+    entry, has_values = "choice", False
 
     def __init__(self, key: AnswerKey, chances: Floats, remarks: Sequence[str] = ()) -> None:
         model, truth, self._chosen = key.model, key.judge.truth, chances > 0

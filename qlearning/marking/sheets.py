@@ -1,6 +1,6 @@
 """A class's marks: a row for each file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -30,7 +30,8 @@ class Row:
 
 
 class Sheet:
-    def __init__(self, files: Iterable[HandIn], mark: Callable[[Any], Marking]) -> None:
+    def __init__(self, files: Sequence[HandIn], mark: Callable[[Any], Marking]) -> None:
+        self.files, self.mark = files, mark
         self.rows: list[Row] = []
         alike: dict[bytes, list[Row]] = {}
         for file in files:

@@ -1,88 +1,188 @@
-"""The Check page: a student's own Q-table, marked against the exact one."""
+"""The Check page: a student's own table, or a class's, marked against the exact answer."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import streamlit as st
 
 from qlearning.figures import scene
-from qlearning.problems import InputError, Maze, Problem, words
-from qlearning.ui import address, components, opening, session, toolbar, widgets
+from qlearning.problems import InputError, Problem, words
+from qlearning.ui import address, components, handing_in, session, toolbar, widgets
+from qlearning.ui.handing_in import Work
+from qlearning.ui.session import Workspace
 
 if TYPE_CHECKING:
     from qlearning.marking.marking import Marking
+    from qlearning.marking.sheets import Sheet
+
+AUDIT = """import qlearning
+
+env = qlearning.audit(env, Q)
+# … your training loop, as it is …
+print(env.report())"""
+HOLDINGS = {"": "Work it out", "q": "A Q-table", "values": "State values", "policy": "A policy"}
+ORDERS = (
+    "up, right, down, left",
+    "left, down, right, up",
+    "up, down, left, right",
+    "left, right, up, down",
+    "up, down, right, left",
+)
 
 
 def show() -> None:
     address.arrive("check")
     workspace = session.current().workspace
+    _settings(workspace)
+    head = st.container(gap="xsmall")
+    whole_class = st.container()
+    left, right = st.columns([9, 11], gap="medium")
+    with left:
+        work = handing_in.show(workspace)
+        st.caption(_expected(workspace.problem))
+        with st.container(border=True, gap="xsmall"):
+            st.markdown("**Does your own loop not work?** One added line watches its updates and names the mistake.")
+            st.code(AUDIT, wrap_lines=True)
+            st.caption("Run it on your own computer, on a Gymnasium environment. This page never runs code.")
+    marking, sheet = None, None
+    try:
+        with head, st.spinner("Checking…"):
+            marking, sheet = _marked(workspace, work) if work else (None, None)
+    except InputError as refusal:
+        with head:
+            widgets.verdict("This could not be checked", "poor")
+            widgets.note(str(refusal), "error")
+    with head:
+        if sheet:
+            widgets.verdict(sheet.headline, "plain")
+        elif marking:
+            widgets.verdict(marking.headline, "good" if marking.verdict == "optimal" else "poor")
+        elif not work:
+            widgets.verdict("Is your Q-table right? Paste or upload it to find out", "plain")
+        widgets.show_error()
+    if sheet:
+        with whole_class:
+            _sheet(sheet)
+        with right:
+            marking = _one_of(sheet, workspace)
+    with right:
+        _details(workspace.problem, marking)
+    address.follow(workspace.draft.token)
+
+
+def _settings(workspace: Workspace) -> None:
     problem = workspace.problem
     with st.container(horizontal=True, vertical_alignment="bottom"):
         toolbar.problem_switch()
         widgets.field(
             problem, "gamma", workspace.change, "check", placeholder=words.number(problem.discount), width=150
         )
-    head = st.container()
-    left, right = st.columns([9, 11], gap="medium")
-    with left:
-        data = opening.pasted_or_uploaded(
-            f"check-{workspace.kind}", "Paste the Q-table from your own code", "print(Q)", 200
-        )
-        st.button("Check", type="primary")  # leaving the text area is what sends it
-        st.caption(_expected(problem))
-    marking, error = None, ""
-    if data is not None:
-        from qlearning.files.marker import Marker
-        from qlearning.marking.key import AnswerKey
+        _choice(workspace, "It holds", "holds", list(HOLDINGS), HOLDINGS.__getitem__, 150)
+        if _has_four_ways(problem):
+            _choice(workspace, "Order of its moves", "order", ["", *ORDERS], lambda order: order or HOLDINGS[""], 200)
 
-        try:
-            with left, st.spinner("Checking…"):
-                marking = Marker(AnswerKey(problem))(data)
-        except InputError as refusal:
-            error = str(refusal)
-    with head:
-        if marking:
-            widgets.verdict(marking.headline, "good" if marking.verdict == "optimal" else "poor")
-        else:
-            widgets.verdict("Is your Q-table right? Paste it to find out, and why not", "plain")
-        widgets.show_error()
-        if error:
-            widgets.note(error, "error")
-        for remark in marking.remarks if marking else ():
-            widgets.note(remark, "finding")
-    with right:
-        components.board("check", (_scene(marking) if marking else scene.stage(problem)) | {"compact": True})
-        if marking and marking.wrong.any():
-            st.dataframe(
-                marking.differences.head(1000),
-                hide_index=True,
-                height=min(35 * len(marking.differences) + 38, 240),
-                placeholder="–",
-                alt="Entries that differ from Q*",
-            )
-    address.follow(workspace.draft.token)
+
+def _has_four_ways(problem: Problem) -> bool:
+    return problem.kind == "maze" and len(problem.actions) == 4
+
+
+def _choice(
+    workspace: Workspace, label: str, name: str, options: list[Any], title: Callable[[Any], str], width: Any
+) -> None:
+    key = f"check.{name}"
+    shown, keep = workspace.kept.get(key), partial(workspace.kept.__setitem__, key)
+    style = {"options": options, "format_func": title, "width": width}
+    widgets.bound(st.selectbox, label, key, shown if shown in options else options[0], keep, **style)
+
+
+def _marked(workspace: Workspace, work: Work) -> tuple["Marking | None", "Sheet | None"]:
+    """One of the two. It is worked out again only when something that it depends on has changed."""
+    from qlearning.files.hand_ins import gathered
+    from qlearning.files.marker import Marker
+    from qlearning.marking.key import AnswerKey
+    from qlearning.marking.sheets import Sheet
+
+    problem, holds = workspace.problem, workspace.kept.get("check.holds") or None
+    order = workspace.kept.get("check.order") if _has_four_ways(problem) else None
+    question = (workspace.draft.token, work, holds, order)
+    asked, answer = st.session_state.get("check.marked", (None, None))
+    if asked != question:
+        marker, files = Marker(AnswerKey(problem), holds, order), gathered([work]) if work.name else []
+        alone = [file.name for file in files] in ([], [work.name])
+        answer = (marker(work.content), None) if alone else (None, Sheet(files, marker))
+        st.session_state["check.marked"] = question, answer
+    return answer
+
+
+def _sheet(sheet: "Sheet") -> None:
+    from qlearning.files.hand_ins import sheet_csv
+
+    table = sheet.table
+    shown = table.assign(
+        optimal=table["optimal"].map({True: "yes", False: "no"}), cause=table["cause"] + table["error"]
+    )
+    columns = {
+        "file": "File",
+        "optimal": "Optimal policy",
+        "value": st.column_config.NumberColumn("Its value", format="%.4g"),
+        "share_right": st.column_config.ProgressColumn("Values right", format="percent", min_value=0, max_value=1),
+        "identical_to": "Identical to",
+        "cause": st.column_config.TextColumn("Cause", width="large"),
+    }
+    height = min(35 * len(table) + 38, 320)
+    st.dataframe(
+        shown[list(columns)], column_config=columns, hide_index=True, height=height, placeholder="–", alt="The marks"
+    )
+    st.download_button("Download the sheet", sheet_csv(sheet), "marks.csv", "text/csv", icon=":material/download:")
+
+
+def _one_of(sheet: "Sheet", workspace: Workspace) -> "Marking | None":
+    files = {file.name: file for file in sheet.files}
+    _choice(workspace, "Look at one file", "file", list(files), str, "stretch")
+    try:
+        marking = sheet.mark(files.get(workspace.kept.get("check.file", ""), sheet.files[0]).read())
+    except InputError as refusal:
+        widgets.note(str(refusal), "error")
+        return None
+    widgets.note(marking.headline)
+    return marking
+
+
+def _details(problem: Problem, marking: "Marking | None") -> None:
+    for remark in marking.remarks if marking else ():
+        widgets.note(remark, "finding")
+    components.board("check", (_scene(marking) if marking else scene.stage(problem)) | {"compact": True})
+    if marking and marking.wrong.any():
+        st.dataframe(
+            marking.differences.head(1000),
+            hide_index=True,
+            height=min(35 * len(marking.differences) + 38, 240),
+            placeholder="–",
+            alt="Entries that differ from the exact answer",
+        )
 
 
 def _expected(problem: Problem) -> str:
-    if isinstance(problem, Maze):
-        shape = (
-            f"a row for each of the {problem.grid.size:,} cells, row by row, "
-            f"and the columns {', '.join(problem.actions)}"
-        )
-    else:
-        shape = f"{len(problem.actions):,} rows (from) by {len(problem.actions):,} columns (to)"
     return (
-        f"Expected: {shape}, learned with γ = {words.number(problem.discount)}. A printed array, a list, "
-        "CSV or xlsx will do."
+        f"Expected: a row for each of the {words.count(problem.places, problem.noun)} and a column for each of the "
+        f"{words.count(len(problem.actions), 'move')}, learned with γ = {words.number(problem.discount)}. State values "
+        "or a policy will do too, as a printout, CSV, JSON, .npy, .npz or .xlsx. For a class, upload several files "
+        "or a zip: up to 1,000 files and 25 MB, or 100 MB unpacked."
     )
 
 
 def _scene(marking: "Marking") -> scene.Scene:
-    model = marking.model
     lines = [scene.Line(scene.walked(marking.route), "Your route")]
     if marking.verdict != "optimal":
         lines.append(scene.Line(scene.walked(marking.judge.truth.route), "Best route", "best", "dash"))
-    stage = scene.stage(marking.problem, lines, np.unique(marking.states[marking.wrong]).tolist(), "Differs from Q*")
-    return scene.with_table(
-        stage, marking.problem, marking.q, marking.policy, ~model.terminal & np.isfinite(marking.tops)
+    # What is off along the way matters most, and would be lost among the rest.
+    off_the_way = not (marking.wrong & marking.on_the_way).any()
+    marks = np.unique(marking.states[marking.wrong & (marking.on_the_way | off_the_way)]).tolist()
+    stage = scene.stage(
+        marking.problem, lines, marks, "Has an entry that is off" if off_the_way else "Off along the way"
     )
+    if not marking.has_values:
+        return stage
+    return scene.with_table(stage, marking.problem, marking.q, marking.policy, ~marking.model.terminal)

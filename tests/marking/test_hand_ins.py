@@ -5,7 +5,6 @@ import io
 import json
 import pickle
 import pprint
-import zipfile
 from collections import defaultdict
 
 import numpy as np
@@ -101,10 +100,7 @@ def test_what_cannot_be_read_is_refused_with_its_cause(content, words):
 
 
 def zipped(files):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return file.getvalue()
+    return hand_ins.zipped(list(files.items()))
 
 
 CLASS = {
