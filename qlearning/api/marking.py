@@ -1,11 +1,13 @@
 """Marking someone else's work."""
 
 from collections.abc import Sequence
+from copy import copy
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from qlearning.api.problems import load
-from qlearning.problems import InputError
+from qlearning.problems import InputError, Problem
 
 if TYPE_CHECKING:
     from qlearning.marking.audit.wrapper import Audited
@@ -45,4 +47,9 @@ def audit(env: Any, q_table: Any) -> "Audited":
         raise InputError("This needs Gymnasium: pip install gymnasium")
     from qlearning.marking.audit.wrapper import Audited
 
-    return Audited(env, q_table)
+    return Audited(env, q_table, partial(_problem_of, env))
+
+
+def _problem_of(env: Any) -> Problem:
+    """From a copy, since finding an environment's start may reset it."""
+    return load(copy(env.unwrapped))

@@ -35,8 +35,11 @@ class Marking(Answer):
     def __init__(self, key: AnswerKey, q: Floats, worth: float | None = None) -> None:
         """The policy is the greedy one of `q`, unless its `worth` is given."""
         judge = key.judge
-        worths = judge.score(q[None])[0].worth if worth is None else np.array([worth])
-        super().__init__(key.problem, judge, q, worths[0], judge.matches(worths, judge.truth)[0])
+        if worth is None:
+            scores = judge.score(q[None])[0]
+            super().__init__(key.problem, judge, q, scores.worth[0], scores.optimal[0])
+        else:
+            super().__init__(key.problem, judge, q, worth, judge.matches(np.array([worth]), judge.truth)[0])
         self.key = key
         self.causes: list[Cause] = []
         self.notes: list[str] = []
@@ -76,11 +79,18 @@ class Marking(Answer):
             if self.value is None:
                 outcome = lost if self.model.has_goals else "it may never end"
             policy = f"{self._subject} is not optimal: {outcome}, the best is {best}"
+        optimal = self.verdict == "optimal"
         if not self.wrong.any():
-            return f"{policy} · every {self.entry} is right"
+            return f"{policy}, {'and' if optimal else 'though'} every {self.entry} is {self._right}"
         way, wrong = int(self.on_the_way.sum()), int((self.wrong & self.on_the_way).sum())
-        along = f"{wrong:,} of {words.count(way, self.entry)} along its way {'is' if wrong == 1 else 'are'} off"
-        return f"{policy} · " + (along if wrong or not way else f"its {self.entry}s along the way are right")
+        if wrong:
+            off = f"{wrong:,} of {words.count(way, self.entry)} along its way {'is' if wrong == 1 else 'are'} off"
+            return f"{policy}{', but' if optimal else ' ·'} {off}"
+        return f"{policy}, and its {self.entry}s along the way are {self._right}" if way and optimal else policy
+
+    @property
+    def _right(self) -> str:
+        return "close" if self.key.noise and self.has_values else "right"
 
     @property
     def remarks(self) -> list[str]:
@@ -156,7 +166,7 @@ class PolicyMarking(Marking):
         model, truth, self._chosen = key.model, key.judge.truth, chances > 0
         self.states, self.counted = np.arange(model.states, dtype=np.uint32), key.counted_states
         worth = float(exact_values(model, truth.gamma, chances)[model.starts].mean())
-        super().__init__(key, chances, worth)
+        super().__init__(key, chances, None if (chances[self._chosen] == 1).all() else worth)
         visited = self._visited(self._chosen)
         if model.penalty and not model.stochastic and (visited & model.terminal & ~model.goal).any():
             self.value = None  # it may end in a trap, whose cost is only our own

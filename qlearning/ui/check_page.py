@@ -123,7 +123,7 @@ def _sheet(sheet: "Sheet") -> None:
     shown = table.assign(
         optimal=table["optimal"].map({True: "yes", False: "no"}), cause=table["cause"] + table["error"]
     )
-    columns = {
+    columns: dict[str, Any] = {
         "file": "File",
         "optimal": "Optimal policy",
         "value": st.column_config.NumberColumn("Its value", format="%.4g"),

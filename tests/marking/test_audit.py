@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from qlearning import InputError, to_gymnasium
-from qlearning.api.marking import audit
+from qlearning import InputError, audit, to_gymnasium
 from qlearning.marking.audit import watching
 from tests.marking.students import MISTAKES, SCHEDULES, STYLES, WORLDS, Student, random_student
 
@@ -268,6 +267,23 @@ def test_a_long_run_keeps_a_bounded_sample_and_still_finds_a_late_mistake(monkey
     assert [fault.step for fault in env.report().faults] == [student.shown[0][0]]
 
 
+def test_the_table_is_judged_and_its_curves_are_drawn():
+    env, q = zeros("cliff")
+    report = tutorial(env, q, q_learning(q), 300).report()
+    assert (report.verdict, report.result.value) == ("optimal", pytest.approx(-(1 - 0.9**13) / 0.1))
+    assert report.curves["steps"].sum() == report.steps
+    assert report.curves["q_error"].dropna().iloc[0] > report.curves["q_error"].iloc[-1]
+    assert "Gap to Q*" in repr(report)
+    assert report._repr_html_().count("<svg") == 4
+
+
+def test_a_table_is_not_judged_by_rules_that_a_wrapper_has_changed():
+    q = np.zeros((48, 4))
+    env = audit(gymnasium.wrappers.TransformReward(WORLDS["cliff"](), lambda reward: reward / 10), q)
+    report = tutorial(env, q, q_learning(q), 3).report()
+    assert (report.rule, report.verdict, len(report.curves)) == ("q-learning", None, 3)
+
+
 @pytest.mark.parametrize(
     ("env", "table", "words"),
     [
@@ -284,7 +300,7 @@ def test_what_cannot_be_audited_is_refused_at_once(env, table, words):
 
 
 def test_the_package_imports_without_gymnasium():
-    program = "import sys; sys.modules['gymnasium'] = None; from qlearning.api.marking import audit; audit(0, 0)"
+    program = "import sys; sys.modules['gymnasium'] = None; from qlearning import audit; audit(0, 0)"
     assert (
         "pip install gymnasium" in subprocess.run([sys.executable, "-c", program], capture_output=True).stderr.decode()
     )

@@ -74,7 +74,7 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_table_as_it_is_saved(form):
     marking = check(MAZE, FORMS[form])
-    assert (marking.headline, marking.causes) == ("Your policy is optimal · every value is right", [])
+    assert (marking.headline, marking.causes) == ("Your policy is optimal, and every value is right", [])
     assert marking.q == pytest.approx(Q[:5].ravel())
 
 

@@ -207,7 +207,7 @@ def test_a_table_is_called_unfinished_only_once_its_way_has_settled():
     sunk[:4, 1] = 7, 8, 9, 10
     marking = check(maze, sunk)
     assert (marking.headline, codes(maze, sunk)) == (
-        "Your policy is optimal · its values along the way are right",
+        "Your policy is optimal, and its values along the way are right",
         ["unfinished"],
     )
     assert marking.notes[0].startswith("In all, 12 of 16 values differ")
@@ -317,7 +317,7 @@ CORNER = Maze(["S..", "#.G"], numbers="reward", bumps=True)
     ],
 )
 def test_state_values(values):
-    assert check(CORNER, values).headline == "The policy of your state values is optimal · every value is right"
+    assert check(CORNER, values).headline == "The policy of your state values is optimal, and every value is right"
 
 
 def test_wrong_state_values_are_listed():
@@ -329,7 +329,7 @@ def test_wrong_state_values_are_listed():
     "policy", ["→ → ↓\n# → G", [1, 2, 2, 0, 1, 0], np.array([[1, 1, 2], [0, 1, 0]]), {0: 1, 1: 1, 2: 2, 4: 1}]
 )
 def test_a_policy(policy):
-    assert check(CORNER, policy).headline == "Your policy is optimal · every choice is right"
+    assert check(CORNER, policy).headline == "Your policy is optimal, and every choice is right"
 
 
 def test_a_policy_that_goes_astray():

@@ -95,11 +95,19 @@ class LiveTable:
         listed = row.tolist() if isinstance(row, np.ndarray) else list(row)
         return listed if len(listed) == self.actions else self._blank
 
+    def whole(self) -> np.ndarray:
+        """A copy, as numbered states by actions."""
+        table, shape = self.current(), (self.states or 0, self.actions)
+        if isinstance(table, np.ndarray) and table.size == shape[0] * shape[1]:
+            return table.reshape(shape).astype(float)
+        return np.array(self.rows(range(shape[0])), float)
+
     def entries(self) -> dict[Hashable, np.ndarray]:
         """A copy of all that it holds, whether or not we can tell its states."""
         table = self.current()
         parts = table.items() if isinstance(table, Mapping) else [(None, table)]
-        return {key: np.array(list(part.values()) if isinstance(part, Mapping) else part) for key, part in parts}
+        listed = ((key, list(part.values()) if isinstance(part, Mapping) else part) for key, part in parts)
+        return {key: np.array(part, None if hasattr(part, "shape") else object) for key, part in listed}
 
     def number_type(self) -> np.dtype:
         """Python's own whole numbers do not count as integers, since a fraction can replace them."""

@@ -16,6 +16,7 @@ FIRST_STEPS = 4000
 LATER_STEPS = 3000
 STRETCH = 32  # steps in a row, since α is told from neighbours
 ENDINGS = 150  # of each kind
+COPIES, COPIED_ENTRIES = 100, 1_000_000
 AFTER_AN_ENDING = 6  # steps that are watched too, for their α
 
 
@@ -107,11 +108,18 @@ class Watcher:
         self.steps, self.changes = 0, 0
         self.returns, self.lengths = array("d"), array("q")
         self.initial: dict[Any, np.ndarray] = {}
+        self.copies: list[tuple[int, int, np.ndarray]] = []  # at evenly spread episodes
+        self._most_copies = min(COPIES, COPIED_ENTRIES // (table.states * table.actions)) if table.states else 0
+        self._copy_gap = 1
         self._visits: dict[Any, list[int]] = {}
         self._episode = Episode(0)
         self._state = self._stale = self._start = None
         self._opens = True
         self._open: tuple[Any, ...] | None = None  # the last transition, whose update is still to be seen
+
+    def copy(self) -> tuple[int, int, np.ndarray]:
+        """The episodes and steps so far, and the table as states by actions."""
+        return len(self.returns), self.steps, self.table.whole()
 
     def reset(self, state: Any) -> None:
         self._stale = self._state if self.steps else state
@@ -140,6 +148,11 @@ class Watcher:
     def _begin_episode(self) -> None:
         if not self.steps:
             self.initial = self.table.entries()
+        elif self._most_copies and len(self.returns) % self._copy_gap == 0:
+            self.copies.append(self.copy())
+            if len(self.copies) > self._most_copies:
+                self._copy_gap *= 2
+                self.copies = [copy for copy in self.copies if copy[0] % self._copy_gap == 0]
         self._episode = Episode(self._episode.number + 1)
         self.returns.append(0)
         self.lengths.append(0)

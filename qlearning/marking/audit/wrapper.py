@@ -10,13 +10,14 @@ from gymnasium import spaces
 from qlearning.marking.audit.report import Report
 from qlearning.marking.audit.tables import LiveTable
 from qlearning.marking.audit.watching import Watcher
-from qlearning.problems import InputError
+from qlearning.problems import InputError, Problem
 
 
 class Audited(gymnasium.Wrapper[Any, Any, Any, Any]):
     """Passes everything through unchanged, and draws no random numbers."""
 
-    def __init__(self, env: Any, table: Any) -> None:
+    def __init__(self, env: Any, table: Any, problem: Callable[[], Problem]) -> None:
+        """`problem` gives the environment's exact rules, or refuses to."""
         if not isinstance(env, gymnasium.Env):
             raise InputError("The audit wraps a Gymnasium environment: env = qlearning.audit(env, Q).")
         observations, actions = env.observation_space, env.action_space
@@ -27,6 +28,7 @@ class Audited(gymnasium.Wrapper[Any, Any, Any, Any]):
             )
         super().__init__(env)
         states = int(observations.n) if isinstance(observations, spaces.Discrete) else None
+        self._problem = problem
         self._as_state: Callable[[Any], Any] = int if states else _as_tuple
         self._watcher = Watcher(LiveTable(table, int(actions.n), states, _width(env.unwrapped) if states else None))
 
@@ -44,7 +46,7 @@ class Audited(gymnasium.Wrapper[Any, Any, Any, Any]):
     def report(self) -> Report:
         """What the loop has done so far. Call it after an update, not between a step and its update."""
         self._watcher.settle()
-        return Report(self._watcher)
+        return Report(self._watcher, self._problem)
 
     @property
     def spec(self) -> Any:  # type: ignore[override]
