@@ -98,7 +98,7 @@ def _axes(parts: Mapping[Any, Any]) -> dict[str, Any]:
 def _label(key: Any) -> list[str]:
     """The parts of a key such as ((0, 1), "up"), or of the same as text, which is how JSON has to hold it."""
     if isinstance(key, tuple | list):
-        return [part for each in key for part in _label(each)]
+        return [part for each in key for part in _label(each)] or [""]
     text = cell_text(key)
     if re.fullmatch(r"\(.*,.*\)|\d+(, ?\d+)+", text):
         return [part.strip(" ()'\"") for part in re.sub(r"np\.\w+", "", text).split(",")]
@@ -134,6 +134,8 @@ def _of_cells(table: Table) -> Submitted:
     if any(cell in ("...", "..", "…") for cells in table.rows[:100] for cell in cells):
         raise InputError(CUT_SHORT)
     header, rows = _header_and_rows(without_margin(_block(body(table))))
+    while len(header) > 2 and all(cells[-1] and not is_number(cells[-1]) for _, cells in rows):  # remarks beside it
+        header, rows = header[:-1], [(number, cells[:-1]) for number, cells in rows]
     width = len(rows[0][1])
     if width == 3 and _ACTION_HEADING.fullmatch(header[1] if header[1:] else ""):  # a row for each move
         sides = 2
@@ -164,11 +166,16 @@ def _block(rows: list[Row]) -> list[Row]:
     return [row for row in above if width - labelled <= len(row[1]) <= width][-1:] + rows[data[0] : data[-1] + 1]
 
 
+def _counts(cells: list[str]) -> bool:
+    values = read_numbers(cells, "point", "decimal")
+    return [values.get(cell) for cell in cells] == list(range(len(cells)))
+
+
 def _header_and_rows(rows: list[Row]) -> tuple[list[str], list[Row]]:
     first, width = rows[0][1], len(rows[-1][1])
     if len(rows) == 1:
         return [], rows
-    counted = first[1:] == [str(n) for n in range(len(first) - 1)] and not first[0]
+    counted = not first[0] and (_counts(first[1:]) or _counts([cells[0] for _, cells in rows[1:]]))
     named = first[0].lower() in ("s", "state", "states", "action", "actions")
     if not (counted or named or len(first) < width or not all(map(is_number, first[1:] or first))):
         return [], rows

@@ -48,6 +48,8 @@ def explain(candidates: list[Entries]) -> Account:
     for entries in candidates:
         if not _plain(entries).differing.any():
             return _plain(entries)
+    if candidates[0].is_sound:
+        candidates = candidates[:1]
     chosen = evident(candidates)
     closest = min(candidates, key=lambda entries: (entries.misplaced, entries.discord.sum()))
     accounts = {entries: _accounts(entries) for entries in dict.fromkeys([chosen, candidates[0], closest])}

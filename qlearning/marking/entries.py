@@ -65,6 +65,11 @@ class Entries:
         nearest = np.clip(self.q, np.minimum.reduce(bounds), np.maximum.reduce(bounds))
         return self.key.counted & ~self.untouched & ~close(self.q, nearest, 2 * self.rounding)
 
+    @property
+    def is_sound(self) -> bool:
+        """Whether Q-learning is known to be able to write it."""
+        return not (self.model.stochastic or self.start is None or self.misplaced or self.overshoots.any())
+
     @cached_property
     def discord(self) -> Floats:
         """For each state: how far its entries overshoot their own targets, and a little for ranking moves otherwise.
@@ -98,8 +103,8 @@ def evident(candidates: list[Entries]) -> Entries:
         return possible[0]
     if own.start is None:
         return own
-    if not own.model.stochastic and len(sound := [each for each in possible if not each.overshoots.any()]) == 1:
-        return sound[0] if own.overshoots.sum() >= OVERSHOOTS else own
+    if own.overshoots.sum() >= OVERSHOOTS and len(sound := [each for each in possible if each.is_sound]) == 1:
+        return sound[0]
     lake = in_frozen_lakes_order(possible)
     if lake and lake.lead_over(own) > DECISIVE and all(rival.lead_over(lake) < RIVAL for rival in possible):
         return lake if lake.worth > own.worth else own

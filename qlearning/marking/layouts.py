@@ -15,6 +15,7 @@ from qlearning.problems.model import Floats
 
 COMPASS = {"north": "up", "east": "right", "south": "down", "west": "left"}
 FROZEN_LAKE_ORDER = ("left", "down", "right", "up")
+LARGE_GRID = 40_000  # cells, beyond which only the usual orders are worth their memory
 USUAL_ORDERS = ((3, 2, 1, 0), (0, 2, 3, 1), (3, 1, 0, 2), (0, 2, 1, 3))  # FrozenLake's first
 
 
@@ -86,7 +87,8 @@ def _other_orders(problem: Problem) -> list[tuple[int, ...]]:
         rose = (0, 4, 1, 5, 2, 6, 3, 7)
         turns = [way[at:] + way[:at] for way in (rose, rose[::-1]) for at in range(count)]
         return [*turns, (7, 0, 4, 3, 1, 6, 2, 5), (0, 2, 3, 1, 7, 4, 6, 5)]
-    every = sorted(list(itertools.permutations(range(4)))[1:], key=lambda order: order not in USUAL_ORDERS)
+    rare = [order for order in list(itertools.permutations(range(4)))[1:] if order not in USUAL_ORDERS]
+    every = [*USUAL_ORDERS, *rare * (problem.places <= LARGE_GRID)]
     return [(*order, *range(4, count)) for order in every] if 4 <= count < 8 else []
 
 

@@ -72,13 +72,7 @@ class Marking(Answer):
         if self.verdict == "optimal":
             policy = f"{self._subject} is optimal" + " to within 1%" * self.model.stochastic
         else:
-            assert self.best is not None
-            got, best = words.apart(np.nan if self.value is None else self.value, self.best)
-            lost = "it may never reach the goal" if self.model.stochastic else "it never reaches the goal"
-            outcome = f"its {'cost' if self.model.costs else 'value'} is {got}"
-            if self.value is None:
-                outcome = lost if self.model.has_goals else "it may never end"
-            policy = f"{self._subject} is not optimal: {outcome}, the best is {best}"
+            policy = f"{self._subject} is not optimal: {self._shortfall()}"
         optimal = self.verdict == "optimal"
         if not self.wrong.any():
             return f"{policy}, {'and' if optimal else 'though'} every {self.entry} is {self._right}"
@@ -173,6 +167,14 @@ class PolicyMarking(Marking):
         self.wrong = self.counted & any_of(model, self._chosen & ~truth.tied)
         self.on_the_way = self.counted & visited
         self.notes = [self._tally()] * bool(self.wrong.any()) + list(remarks)
+
+    def _shortfall(self) -> str:
+        """Where it mixes its moves, the fate of its first choices is not its own."""
+        if (self.q[self._chosen] == 1).all():
+            return super()._shortfall()
+        assert self.best is not None
+        value, best = words.apart(np.nan if self.value is None else self.value, self.best)
+        return f"{'it may never get there' if self.value is None else value}, the best is {best}"
 
     def _tally(self) -> str:
         where = words.count(int(self.counted.sum()), self.problem.noun)

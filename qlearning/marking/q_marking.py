@@ -31,11 +31,14 @@ class QMarking(Marking):
         self.on_the_way = self.counted & self._taken & self._visited(self._taken)[self.states]
         self.causes = [*causes.of_layout(entries), *account.mistakes]
         blamed = any(cause.code == "zeros-win" for cause in self.causes)
-        if blamed and causes.beaten_by_zero(entries)[self.route.states].any():  # it takes a missing edge
+        self._takes_missing_move = blamed and causes.beaten_by_zero(entries)[self.route.states].any()
+        if self._takes_missing_move:
             self.verdict, self.value = "suboptimal", None
         if self.wrong.any():
             self.causes += self._rest(account)
             self.notes = [self._tally() + self._unvisited(), *self._in_frozen_lakes_order(candidates)]
+        if account.gamma != key.gamma:
+            self.notes.append(f"To check it on its own terms, set γ to {words.number(account.gamma)}.")
         if self.model.penalty and self.model.stochastic:
             self.notes.append(f"Ending anywhere but at a goal counts as a cost of {words.number(self.model.penalty)}.")
 
@@ -43,6 +46,9 @@ class QMarking(Marking):
     def _subject(self) -> str:
         layout = self._entries.layout
         return "Read in its own order, your policy" if layout.transposed or layout.order else "Your policy"
+
+    def _shortfall(self) -> str:
+        return "it takes a move that does not exist" if self._takes_missing_move else super()._shortfall()
 
     def _rest(self, account: Account) -> Iterator[Cause]:
         """What there is to say of the entries that the mistakes, if any, do not account for."""

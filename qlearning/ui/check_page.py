@@ -59,6 +59,7 @@ def show() -> None:
             widgets.verdict(sheet.headline, "plain")
         elif marking:
             widgets.verdict(marking.headline, "good" if marking.verdict == "optimal" else "poor")
+            _remarks(marking)
         elif not work:
             widgets.verdict("Is your Q-table right? Paste or upload it to find out", "plain")
         widgets.show_error()
@@ -147,12 +148,18 @@ def _one_of(sheet: "Sheet", workspace: Workspace) -> "Marking | None":
         widgets.note(str(refusal), "error")
         return None
     widgets.note(marking.headline)
+    _remarks(marking)
     return marking
 
 
+def _remarks(marking: "Marking") -> None:
+    for cause in marking.causes:
+        widgets.note(cause.message, "" if cause.code == "unfinished" else "finding")
+    if marking.notes:
+        widgets.note(" ".join(marking.notes))
+
+
 def _details(problem: Problem, marking: "Marking | None") -> None:
-    for remark in marking.remarks if marking else ():
-        widgets.note(remark, "finding")
     components.board("check", (_scene(marking) if marking else scene.stage(problem)) | {"compact": True})
     if marking and marking.wrong.any():
         st.dataframe(
@@ -174,9 +181,10 @@ def _expected(problem: Problem) -> str:
 
 
 def _scene(marking: "Marking") -> scene.Scene:
-    lines = [scene.Line(scene.walked(marking.route), "Your route")]
+    problem, best = marking.problem, marking.judge.truth
+    lines = [scene.line_of(problem, marking.route, marking.policy, "Your route")]
     if marking.verdict != "optimal":
-        lines.append(scene.Line(scene.walked(marking.judge.truth.route), "Best route", "best", "dash"))
+        lines.append(scene.line_of(problem, best.route, best.policy, "Best route", "best", "dash"))
     # What is off along the way matters most, and would be lost among the rest.
     off_the_way = not (marking.wrong & marking.on_the_way).any()
     marks = np.unique(marking.states[marking.wrong & (marking.on_the_way | off_the_way)]).tolist()

@@ -65,6 +65,7 @@ FORMS = {
     "to_csv without header": FRAME.to_csv(header=False),
     "to_csv with names": NAMED.iloc[::-1, ::-1].to_csv(sep=";", decimal=","),
     "to_csv with names, without index": NAMED.to_csv(index=False),
+    "to_csv with the best move beside it": NAMED.assign(best="right").to_csv(),
     "two lines of heading": ",Action,,,\nState," + FRAME.to_csv()[1:],
     "a row for each move": "state,action,q\n" + "".join(f"{s},{a},{value}\n" for (s, a), value in PAIRS.items()),
     "xlsx": saved(NAMED.to_excel),
