@@ -14,6 +14,7 @@ SECTIONS = [
     "browser",
     "sheets",
     "classroom",
+    "marking",
 ]
 
 parser = argparse.ArgumentParser("python -m benchmarks")
