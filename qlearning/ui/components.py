@@ -5,25 +5,16 @@ from typing import Any
 
 import streamlit as st
 
+from qlearning.figures import web
 from qlearning.ui import session
 from qlearning.ui.channel import Edit
-from qlearning.ui.shell import WEB
 from qlearning.ui.widgets import action
-
-
-def _source(*patterns: str) -> str:
-    return "\n".join(path.read_text(encoding="utf-8") for pattern in patterns for path in sorted(WEB.glob(pattern)))
 
 
 @st.cache_resource(show_spinner=False)
 def _component(name: str, folder: str) -> Any:
-    """web/NAME.js with NAME.css and NAME.html, after the shared scripts and all that is in web/FOLDER."""
-    return st.components.v2.component(
-        name,
-        html=_source(f"{name}.html") or None,
-        css=_source("controls.css", f"{name}.css", f"{folder}/*.css"),
-        js=_source("drawing.js", "edits.js", f"{folder}/*.js", f"{name}.js"),
-    )
+    bundle = web.bundle(name, folder)
+    return st.components.v2.component(name, html=bundle.html or None, css=bundle.css, js=bundle.js)
 
 
 def mount(

@@ -123,7 +123,8 @@ def findings(workspace: Workspace, result: Findings | None) -> None:
 
 
 def board(workspace: Workspace, result: "Result | None", extra: dict[str, Any] | None = None, **handlers: Any) -> None:
-    live, draft, timeline = training.is_small(workspace.problem), workspace.draft, workspace.timeline
+    live, draft = training.is_small(workspace.problem), workspace.draft
+    timeline = workspace.timeline and workspace.open_stroke is None  # it would hold the brush up
     if result:
         detailed = live or draft.zoomed
         shown = draft.training.derived(

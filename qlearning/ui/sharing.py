@@ -10,7 +10,6 @@ import streamlit as st
 from qlearning.experiment.spec import Experiment
 from qlearning.files import documents
 from qlearning.files.documents import Document
-from qlearning.problems import Maze
 from qlearning.ui import components, widgets
 from qlearning.ui.session import Workspace
 
@@ -34,7 +33,9 @@ def share_menu(document: Document, what: str = "this problem, its settings and i
 def download(label: str, name: str, make: Callable[[], str | bytes], enabled: bool = True) -> None:
     """The file is made only when it is asked for."""
     kind = name.rpartition(".")[2]
-    mime = {"csv": "text/csv", "json": "application/json", "gif": "image/gif"}.get(kind, "text/plain")
+    mime = {"csv": "text/csv", "json": "application/json", "gif": "image/gif", "html": "text/html"}.get(
+        kind, "text/plain"
+    )
     st.download_button(f"{label} (.{kind})", make, name, mime, on_click="ignore", disabled=not enabled, width="stretch")
 
 
@@ -53,9 +54,10 @@ def download_menu(workspace: Workspace) -> None:
             return
         from qlearning.figures.pictures import walk_gif
         from qlearning.files import exports
+        from qlearning.publishing.results import run_page
 
         experiment, result = workspace.experiment, workspace.draft.training.result()
-        name = "maze.txt" if isinstance(experiment.problem, Maze) else f"{experiment.problem.kind}.csv"
+        name = {"maze": "maze.txt"}.get(experiment.problem.kind, f"{experiment.problem.kind}.csv")
         download(
             "Problem",
             name,
@@ -64,6 +66,7 @@ def download_menu(workspace: Workspace) -> None:
         download("Experiment", "experiment.json", lambda: documents.to_file(Document(experiment)))
         download("Python script", "experiment.py", lambda: exports.script(_as_far_as(result) if result else experiment))
         of_result: dict[tuple[str, str], Callable[[Result], bytes]] = {
+            ("Web page", "run.html"): lambda result: run_page(result, _as_far_as(result)).encode(),
             ("Q-table", "q-table.csv"): lambda result: exports.table_csv(result.q_table),
             ("Curves", "curves.csv"): lambda result: exports.table_csv(result.curves),
             ("Animated walk", "walk.gif"): walk_gif,

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from pathlib import Path
 
 import streamlit as st
 
+from qlearning.figures.web import WEB
 from qlearning.ui.pages import PAGES
 
-WEB = Path(__file__).parent / "web"
 _STYLE = f"<style>{(WEB / 'page.css').read_text(encoding='utf-8')}</style>"
 _ICON = (WEB / "icon.svg").read_text(encoding="utf-8")  # a named icon would be fetched from Google
 _LOGO = (WEB / "logo.svg").read_text(encoding="utf-8")

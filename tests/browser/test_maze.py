@@ -7,6 +7,7 @@ from qlearning import Maze, load, solve, train
 from qlearning.experiment.spec import Experiment
 from qlearning.files import documents
 from qlearning.problems import editing
+from tests.browser.driving import PHONE
 
 
 def query(problem, **settings):
@@ -247,3 +248,19 @@ def test_a_large_maze_trains_unasked_and_sends_its_numbers_when_zoomed(visit):
         visitor.click("Zoom in")
     visitor.page.mouse.move(*visitor.point(100, 100))
     expect(visitor.page.locator(".tip")).to_contain_text("→ right  198")
+
+
+def test_on_a_phone(visit):
+    visitor = visit(query(load("trap-maze"), alpha=0.5, episodes=1), "Not", PHONE, has_touch=True, is_mobile=True)
+    page = visitor.page
+    expect(page.locator(".finding").first).to_be_in_viewport()
+    visitor.brush("Look")
+    page.touchscreen.tap(*visitor.point(5, 3))
+    expect(page.locator(".tip")).to_contain_text("Entering pays 1 and ends")
+    visitor.click("Rules")
+    for label in ("Step", "Goal", "Trap"):
+        expect(page.locator(f'input[aria-label="{label}"]')).to_be_in_viewport(ratio=1)
+    visitor.close_menu()
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    visitor.go("Graph")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")

@@ -74,3 +74,12 @@ def test_history_is_bounded_and_a_stroke_is_one_step():
     for seed in range(300):
         workspace.change(seed=seed)
     assert len(workspace.past) == session.UNDO_STEPS
+
+
+def test_undo_brings_a_large_maze_back_trained():
+    workspace = session.Workspace("maze")
+    workspace.edit(editing.resized(Maze("SG"), 200, 200))
+    result = train(workspace.draft.training).result()
+    workspace.edit(editing.painted(workspace.problem, "#", [9]))
+    workspace.undo()
+    assert workspace.draft.training.result() is result is not None

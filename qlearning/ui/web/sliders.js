@@ -3,7 +3,7 @@
 class Slider {
   constructor(panel, { name, title, help }) {
     Object.assign(this, { panel, name, drag: Math.random() });
-    this.input = element("input", { type: "range", id: name, min: 0, oninput: () => this.moved(), onchange: () => this.released() });
+    this.input = element("input", { type: "range", id: name, min: 0, oninput: () => this.moved(), onchange: () => this.released(), onpointerup: () => this.released() });
     this.output = element("output");
     this.automatic = element("button", { onclick: () => panel.edits.queue({ name, value: null, drag: Math.random() }) }, "auto");
     this.automatic.ariaLabel = `Choose ${title} automatically`;
