@@ -263,4 +263,4 @@ def test_on_a_phone(visit):
     visitor.close_menu()
     page.get_by_test_id("stExpandSidebarButton").tap()
     visitor.go("Graph")
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_role("link", name="Graph")).not_to_be_in_viewport()
