@@ -83,6 +83,7 @@ class Agent(NamedTuple):
     queue: Queue
     met: Indices  # the states that scouts have met, in the order in which they first did
     is_met: Flags
+    ranked: Indices  # the same states, by their values
     notes: Floats  # a row of NOTED for each update, while a step is being shown
 
 
@@ -95,7 +96,7 @@ class Plan(NamedTuple):
     planning_steps: int
     scouting: int
     scouts_planning_steps: int
-    outward_every: int  # one sweep in this many runs away from the start, and the others toward it
+    orders: Counts  # of the sweeps after the first, in turn
     alpha: float
     decay_rounds: float  # α is half after this many of the scouts' rounds
     rollout: int  # the most steps that a Monte Carlo scout takes before it starts afresh
@@ -121,7 +122,7 @@ NOW = np.dtype(
             *("episodes", "steps", "planned", "snapshots", "noted", "clock"),
             *("steps_left", "length", "arrived", "next_action", "exploring", "choices", "chances"),
             *("outcome", "explored"),  # of the latest step
-            *("scouting", "to_scout", "sweeps", "met", "position", "state"),
+            *("scouting", "to_scout", "sweeps", "order", "met", "position", "state"),
             *("first_round", "round", "rounds_end", "turn", "turns_end"),
             *("recent", "planning_steps", "known", "queued"),
         )

@@ -8,6 +8,7 @@ import numpy as np
 
 from qlearning.learning.agent import NOTED, Agent, LearnedModel, Plan, Queue, Recent, World
 from qlearning.learning.algorithms import ALGORITHMS
+from qlearning.learning.scouting import BEST_FIRST, INWARD, OUTWARD
 from qlearning.learning.settings import EXPLORATIONS, Resolved
 from qlearning.problems import Problem
 from qlearning.problems.model import Indices, Model, offsets
@@ -66,7 +67,7 @@ class Era:
             # Outcomes recalled at random would undo the scouts' even luck.
             scouts_planning_steps=settings.planning_steps
             * (ALGORITHMS[settings.algorithm].averages or not model.stochastic),
-            outward_every=4 if model.stochastic else 2,
+            orders=np.array([OUTWARD, INWARD, INWARD, INWARD] if model.stochastic else [BEST_FIRST, INWARD, OUTWARD]),
             alpha=float(settings.alpha),
             decay_rounds=float(settings.alpha_decay * self._decays_by_rounds),
             rollout=min(max(32, 4 * model.depth), 4096, settings.max_steps),
@@ -107,6 +108,7 @@ class Era:
             model=_empty_model(self.model, first_slot, states) if learner.plans else _NO_MODEL,
             queue=_empty_queue(actions) if learner.averages else _NO_QUEUE,
             met=_indices(scouted),
+            ranked=_indices(scouted),
             is_met=np.zeros(scouted, bool),
             notes=_NO_NOTES,
         )

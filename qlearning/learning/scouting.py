@@ -2,6 +2,7 @@
 
 They sweep the states that they have met, in the order in which they first met them, and back again. So the
 order comes from their own steps, and a value found at the far end travels to the start in a single sweep.
+Where nothing is left to chance, every third sweep goes from the best state to the worst, by their own table.
 
 In each state they make rounds of its actions: one, or more as α falls, so that a sweep always renews the values.
 Every state's nth round has the same luck, and successive rounds spread it evenly. So outcomes come in their true
@@ -14,6 +15,7 @@ from qlearning.compiling import index, inlined
 from qlearning.learning.agent import Agent, Plan, World
 from qlearning.learning.chance import GOLDEN_RATIO, fraction, normal, outcome_of
 
+OUTWARD, INWARD, BEST_FIRST = range(3)
 RENEWAL = 1.4  # a sweep's rounds times α
 
 
@@ -34,10 +36,11 @@ def next_in_sweep(agent: Agent, plan: Plan) -> tuple[int, int]:
     if now.turn >= now.turns_end:
         now.round += 1
         if now.round >= now.rounds_end:
-            now.position += -1 if now.sweeps % plan.outward_every else 1
+            now.position += 1 if now.order == OUTWARD else -1
             if not 0 <= now.position < now.met:
                 begin_sweep(agent, plan)
-            now.round, now.state = now.first_round, agent.met[index(now.position)]
+            states = agent.ranked if now.order == BEST_FIRST else agent.met
+            now.round, now.state = now.first_round, states[index(now.position)]
         now.turn, now.turns_end = agent.first_action[index(now.state)], agent.first_action[index(now.state + 1)]
         now.luck = fraction(now.first_luck + np.uint64(now.round) * np.uint64(GOLDEN_RATIO))
     return index(now.state), index(now.turn)
@@ -47,12 +50,31 @@ def next_in_sweep(agent: Agent, plan: Plan) -> tuple[int, int]:
 def begin_sweep(agent: Agent, plan: Plan) -> None:
     now = agent.now
     now.sweeps += 1
-    now.position = now.met - 1 if now.sweeps % plan.outward_every else 0
+    now.order = plan.orders[now.sweeps % len(plan.orders)]
+    now.position = 0 if now.order == OUTWARD else now.met - 1
+    if now.order == BEST_FIRST:
+        rank_states(agent)
     now.first_round, now.noise = now.rounds_end, normal(agent)
     now.rounds_end += 1
     if plan.decay_rounds:
         share = plan.decay_rounds / (plan.decay_rounds + now.first_round)
         now.alpha, now.rounds_end = plan.alpha * share, now.first_round + int(RENEWAL / share)
+
+
+@inlined
+def rank_states(agent: Agent) -> None:
+    """From the worst to the best, by Shell's method, which needs no memory of its own."""
+    ranked, gap = agent.ranked, agent.now.met
+    for position in range(agent.now.met):
+        ranked[position] = agent.met[position]
+    while gap > 1:
+        gap = max(gap * 5 // 12, 1)
+        for position in range(gap, agent.now.met):
+            state = ranked[index(position)]
+            while position >= gap and agent.top[ranked[index(position - gap)]] > agent.top[state]:
+                ranked[index(position)] = ranked[index(position - gap)]
+                position -= gap
+            ranked[index(position)] = state
 
 
 @inlined
