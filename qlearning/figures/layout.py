@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qlearning.problems import Graph
+from qlearning.problems import Graph, words
 from qlearning.problems.model import Floats
 
 WHOLE_GRAPH = 40  # nodes; of a larger graph, only the route and its neighbourhood are drawn
@@ -36,7 +36,7 @@ def _whole(graph: Graph, routes: Sequence[Sequence[int]]) -> Drawing:
     if fillers:  # a full matrix in which one bad number stands for no edge
         taken = {pair for route in routes for pair in itertools.pairwise(route)}
         edges = [edge for edge in edges if edge[2] != worst or edge[:2] in taken]
-        note = f"{weights[worst]} edges of {worst:g} are not drawn"
+        note = f"{weights[worst]} edges of {words.number(worst)} are not drawn"
     return Drawing(_as_dragged(graph) if graph.positions else spread_out(count, pairs), edges, set(), note)
 
 

@@ -50,8 +50,8 @@ MDPS = {
         "Gambler",
         PLANNING,
         Experiment(MDP(_GAMBLER, start=50, goals=[100], gamma=1)),
-        "A state's value is the chance of reaching 100. The coin is against the gambler, so few large stakes beat "
-        "many small ones.",
+        "The coin is against the gambler, so few large stakes beat many small ones. "
+        "Plan shows each state's exact value, which is the chance of reaching 100.",
         f"{BOOK}, Example 4.3",
     ),
     "maximization-bias": Preset(

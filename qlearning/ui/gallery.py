@@ -1,15 +1,13 @@
 """The examples, and the comparisons that they are known for."""
 
-from functools import cache
 from typing import Any
 
 import streamlit as st
 
-from qlearning.figures import palette, scene
+from qlearning.figures import cards
 from qlearning.files.documents import Document
-from qlearning.presets import LESSONS, PRESETS, Preset
+from qlearning.presets import PRESETS, Preset
 from qlearning.ui import book, components, session, shell, widgets
-from qlearning.ui.pages import PAGES
 from qlearning.ui.session import Workspace
 
 
@@ -23,23 +21,7 @@ def choose() -> None:
 
     if st.session_state.pop("example chosen", False):
         st.switch_page(shell.script(visitor.kind))
-    data = {"lessons": _lessons(), "palette": palette.BOARD}
-    components.mount("gallery", "gallery", data, folder="board", chosen=open_example)
-
-
-@cache
-def _lessons() -> list[tuple[str, list[dict[str, Any]]]]:
-    """A card for each example, and one for all the readings of the same numbers."""
-    cards: dict[str, dict[str, Any]] = {}
-    for name, preset in PRESETS.items():
-        problem = preset.experiment.problem
-        if not preset.reading_of:
-            cards[name] = {"title": preset.title, "kind": PAGES[problem.kind].title, "examples": []}
-            cards[name]["scene"] = scene.stage(problem)
-        example = {"name": name, "title": preset.title, "reading": preset.reading, "look_for": preset.look_for}
-        cards[preset.reading_of or name]["examples"].append(example)
-    grouped = {lesson: [card for name, card in cards.items() if PRESETS[name].lesson == lesson] for lesson in LESSONS}
-    return list(grouped.items())
+    components.mount("gallery", "gallery", cards.gallery(), folder="board", chosen=open_example)
 
 
 def example_of(workspace: Workspace) -> Preset | None:

@@ -44,7 +44,7 @@ def _ends(sheet: Outcomes, workspace: Workspace) -> None:
         workspace.change(goals=names)
 
     mdp, waiting = sheet.problem, bool(sheet.faults)
-    starts = () if mdp == BLANK.problem else mdp.starts
+    starts = () if mdp.rows == BLANK.problem.rows else mdp.starts
     sheet_page.names("Starts", list(mdp.number), starts, set_starts, disabled=waiting, placeholder="")
     sheet_page.names("Goals", list(mdp.number), mdp.goals, set_goals, disabled=waiting, placeholder="none")
 

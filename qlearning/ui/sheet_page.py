@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 LISTED = 2000  # past this, names are typed rather than picked
 LISTED_AS_CHOSEN = 8
-NARROW_SHEET = 9  # columns
 
 
 def show(
@@ -37,10 +36,11 @@ def show(
     bar = st.container()
     status = results.Status(workspace, unfinished=sheet.faults[0].message if sheet.faults else "")
     status.show()
-    widths = [34, 36, 30] if len(sheet.headings) <= NARROW_SHEET else [42, 30, 28]
+    widths = [42, 30, 28] if sheet.wide else [34, 36, 30]
     left, middle, right = st.container(key="sheet-page").columns(widths, gap="small")
     with middle, st.container(key="sheet-board", gap="xsmall"):
         board(workspace, status.result)
+        gallery.about(workspace)
     with left:
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
             ends(workspace)
@@ -54,8 +54,6 @@ def show(
             widgets.note("What you typed is kept. Links, files and the other pages have the last table that was whole.")
         if status.result:
             results.curves(workspace, status.result, 330)
-        gallery.about(workspace)
-        if status.result:
             results.work_done(workspace, status.result)
             with left:
                 results.q_table(status.result)

@@ -34,8 +34,7 @@ def test_rows_are_added_removed_and_brought_back(visit):
     visitor.sees("add up to 0.5")
     editor.rows.nth(1).get_by_role("button", name="Add a row below").click()
     visitor.sees("Row 3: its next state is missing")
-    visitor.go("Graph")
-    visitor.go("MDP")
+    visitor.reload()
     editor.type(2, 2, "cool\t.5\t2\n")
     visitor.sees(re.compile(r"Optimal.* 4\b"))  # fast never heats the engine: 2 / (1 − 0.5)
     for _ in range(5):

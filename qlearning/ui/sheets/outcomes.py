@@ -39,6 +39,10 @@ class Outcomes(Rows):
     def hint(self) -> str:
         return "A row for each outcome. A state without rows ends the episode."
 
+    @property
+    def wide(self) -> bool:
+        return len(self.headings) > USUAL_COLUMNS or bool(self.problem.world)
+
     def _text(self, column: int, cell: Any) -> str:
         text = super()._text(column, cell)
         if column == CHANCE and len(text) > 8 and not isinstance(cell, str):
@@ -71,8 +75,7 @@ class Outcomes(Rows):
         old = self.problem
         names = {str(name) for row in rows for name in row[:3:2]} | set(map(str, old.unlinked))
         starts, goals = ([name for name in chosen if str(name) in names] for chosen in (old.starts, old.goals))
-        new = old.but(rows=rows, starts=starts or [rows[0][0]], goals=goals)
-        return new if not old.world or (new.number, new.actions) == (old.number, old.actions) else new.but(world=None)
+        return old.but(rows=rows, starts=starts or [rows[0][0]], goals=goals)
 
     def blamed(self, rows: list[Row]) -> list[tuple[int, int]]:
         moves = {at: (str(row[0]), str(row[1])) for at, row in enumerate(rows) if row and row[0] != ""}

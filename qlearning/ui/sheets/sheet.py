@@ -11,6 +11,8 @@ from qlearning.ui.sheets.cells import Block
 if TYPE_CHECKING:
     from qlearning.experiment.result import Result
 
+NARROW_COLUMNS = 9
+
 
 class Fault(NamedTuple):
     message: str
@@ -46,6 +48,11 @@ class Sheet(ABC):
     @property
     @abstractmethod
     def faults(self) -> list[Fault]: ...
+
+    @property
+    def wide(self) -> bool:
+        """Whether it needs more than a third of a laptop's screen."""
+        return len(self.headings) > NARROW_COLUMNS
 
     @abstractmethod
     def __len__(self) -> int: ...

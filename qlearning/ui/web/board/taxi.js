@@ -11,7 +11,7 @@ class TaxiPicture extends ListedPicture {
   }
 
   fit(width, height) {
-    const size = Math.floor((Math.min(width, height - 22) - 4) / 5);
+    const size = Math.max(Math.floor((Math.min(width, height - 22) - 4) / 5), 10);
     Object.assign(this, { box: [width, height], size, radius: size / 2.5, left: (width - 5 * size) / 2, top: (height - 22 - 5 * size) / 2 });
   }
 
@@ -20,11 +20,11 @@ class TaxiPicture extends ListedPicture {
   orderOf(state) { return state; }
 
   /** A place carries its state, so that the agent can be drawn with its passenger. */
-  centre(state) { return [...this.point(...this.scene.situations[state]), state]; }
+  centre(state) { return Object.assign(this.point(...this.scene.situations[state]), { state }); }
 
   between(from, to, along) {
     const [a, b] = [this.centre(from), this.centre(to)];
-    return [a[0] + (b[0] - a[0]) * along, a[1] + (b[1] - a[1]) * along, along < 0.5 ? from : to];
+    return Object.assign(a.map((at, axis) => at + (b[axis] - at) * along), { state: along < 0.5 ? from : to });
   }
 
   /** The state with the taxi in some cell and all else as it is, or once it has delivered, as it last was. */
@@ -38,7 +38,7 @@ class TaxiPicture extends ListedPicture {
     return cell.every((at) => at >= 0 && at < 5) ? this.stateAt(...cell) : null;
   }
 
-  drawAgent(pen, colours, [x, y, state]) {
+  drawAgent(pen, colours, { 0: x, 1: y, state }) {
     const { size } = this, changed = state % 20 !== this.state % 20;
     this.state = state;
     if (changed) this.redraw();
@@ -90,7 +90,7 @@ class TaxiPicture extends ListedPicture {
     strokeAs(pen, colours.wall, Math.max(size / 14, 3));
     lines.forEach(({ states, colour, dash }, lane) => {
       pen.beginPath();
-      for (const state of states) pen.lineTo(...this.centre(state).slice(0, 2).map((at) => at + lane * 5));
+      for (const state of states) pen.lineTo(...this.centre(state).map((at) => at + lane * 5));
       strokeAs(pen, colours[colour] ?? colour, 3.5, dash);
     });
     for (const cell of view ? cells : []) {
