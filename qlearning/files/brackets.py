@@ -88,7 +88,8 @@ def _changed_on(text: str, end: int, name: str) -> int:
         return line_of(text, end)
     name, assigned = re.escape(name), r"[ \t]*(?:[-+*/]?=(?!=)|<-)"
     part = r"(?:\[[^\[\]\n]*\]|\([^()\n]*\))+"
-    changes = rf"^[ \t]*{name}{assigned}(?!\s*[\[{{])|\b{name}(?:{part}{assigned}|\)[ \t]*<-|\.(?:append|push))"
+    changes = rf"^[ \t]*{name}{assigned}(?!\s*[\[{{])"
+    changes += rf"|\bdiag\({name}\){assigned}|\b{name}(?:{part}{assigned}|\.(?:append|push))"
     change = name and re.compile(changes, re.MULTILINE).search(text, tail.end(), tail.end() + CODE_SEARCHED)
     return line_of(text, change.start()) if change else 0
 

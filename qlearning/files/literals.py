@@ -6,6 +6,7 @@ from typing import Any
 
 from qlearning.files import brackets, scripts
 from qlearning.files.brackets import Written
+from qlearning.files.numerals import read_shares
 from qlearning.files.tables import Table, cell_text, check_rows
 from qlearning.problems import Ambiguous, InputError
 from qlearning.problems.errors import quoted
@@ -17,6 +18,8 @@ _NEVER_RUN = "Code is never run here: paste one finished table, as print() shows
 def literal(text: str, variable: str | None = None, remarks: list[str] | None = None) -> Table | str | None:
     """The table, or the rows of a maze as text, that is written out in code. None if there is none."""
     text = text.replace("\u00a0", " ")  # as web pages indent code
+    if re.match(r"\s*\[,1\]", text):  # as R prints a matrix
+        return re.sub(r"\[,\d+\]|\[\d+,\]", "", text)
     found = _tables(scripts.written_in(text)) or _tables(list(brackets.written_in(text)))
     if not found and _PROGRAM.search(text, 0, 5000):
         raise InputError(f"No table is written out in this program. {_NEVER_RUN}")
@@ -83,16 +86,19 @@ def nested(value: Any) -> Table | str:
 
 
 def _outcomes_of(table: Mapping[Any, Any]) -> list[Any]:
-    """Gymnasium's P[state][action], a list of (probability, next state, reward, done)."""
-    if not all(isinstance(actions, Mapping) for actions in table.values()):
-        return []
-    rows: list[Any] = [("state", "action", "probability", "next_state", "reward", "done")]
-    for state, actions in table.items():
-        for action, outcomes in actions.items():
-            if not (isinstance(outcomes, list | tuple) and all(isinstance(each, list | tuple) for each in outcomes)):
-                return []
-            rows += [(state, action, *outcome, *[False] * (len(outcome) == 3)) for outcome in outcomes]
-    return rows if len(rows) > 1 else []
+    """Gymnasium's P[state][action], a list of (probability, next state, reward, done), and its near relatives."""
+    if all(isinstance(actions, Mapping) for actions in table.values()):
+        table = {(state, action): found for state, actions in table.items() for action, found in actions.items()}
+    rows: list[Any] = []
+    for pair, outcomes in table.items():
+        if not (isinstance(pair, tuple) and len(pair) == 2 and isinstance(outcomes, list | tuple)):
+            return []
+        if not all(isinstance(each, list | tuple) and len(each) in (3, 4) for each in outcomes):
+            return []
+        rows += [(*pair, *outcome, *[False] * (len(outcome) == 3)) for outcome in outcomes]
+    chance_first = all(read_shares([cell_text(row[2])], "point") for row in rows[:100])
+    order = ("probability", "next_state") if chance_first else ("next_state", "probability")
+    return rows and [("state", "action", *order, "reward", "done"), *rows]
 
 
 def _edges_of(neighbours: Mapping[Any, Any]) -> list[Any]:

@@ -20,7 +20,7 @@ def usual_width(rows: list[Row]) -> int:
 def body(table: Table) -> list[Row]:
     """The table's rows without titles above, notes below, comments, or lines with nothing at all."""
     rows = [(n, cells) for n, cells in enumerate(table.rows, 1) if len(cells) > 1 or any(cells)]
-    first = next((at for at, (_, cells) in enumerate(rows) if any(cells) and not _is_title(rows, at)), None)
+    first = next((at for at, (_, cells) in enumerate(rows) if any(cells) and not _is_title(table, rows, at)), None)
     if first is None:
         raise InputError("There is no table or maze in this.")
     if not any(any(cells) for _, cells in rows[:first]):
@@ -35,7 +35,7 @@ def _texts(cells: list[str]) -> list[str]:
     return texts if texts and len(texts[0]) > 1 and not is_number(texts[0]) else []
 
 
-def _is_title(rows: list[Row], at: int) -> bool:
+def _is_title(table: Table, rows: list[Row], at: int) -> bool:
     number, cells = rows[at]
     if cells[-1] == "=":  # as MATLAB prints a variable
         return True
@@ -45,6 +45,8 @@ def _is_title(rows: list[Row], at: int) -> bool:
         return not (len(cells) == 2 and not cells[0] and usual_width(rows) == 2)
     below, under = next((row for row in rows[at + 1 : at + 9] if any(row[1])), (0, []))
     if below > number + 1 and len(texts) < sum(map(bool, under)) - 1:  # set apart, and narrower than a header
+        return True
+    if table.spaced and len(under) - len(cells) not in (0, 1) and under and all(map(is_number, under)):
         return True
     if texts[0].startswith("# ") or (texts[0].endswith(":") and len(texts) == 2 < usual_width(rows)):
         return True

@@ -23,6 +23,7 @@ class Table:
 
     rows: list[list[str]]
     dots: Literal["decimal", "likely decimal", "unsure"] = "decimal"  # how to take a number like 1.234
+    spaced: bool = False  # cut at spaces, so that a title falls apart into cells
     tuples: bool = False  # written as a list of tuples, which is how edges are
     name: str = ""  # of the variable that it was assigned to
     rules: dict[str, Any] = field(default_factory=dict)  # what the code around it says, such as undirected
@@ -51,7 +52,7 @@ def split(text: str) -> Table:
     except csv.Error as error:
         raise InputError(f"This cannot be read as a table: {error}.") from None
     check_rows(len(rows))
-    return Table(rows, "unsure" if delimiter == ";" else "likely decimal")
+    return Table(rows, "unsure" if delimiter == ";" else "likely decimal", spaced=delimiter == " ")
 
 
 def _has_decimal_commas(lines: list[str]) -> bool:

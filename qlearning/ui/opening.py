@@ -12,7 +12,7 @@ from qlearning.files import reading
 from qlearning.files.documents import Document
 from qlearning.files.options import ReadOptions
 from qlearning.problems import Ambiguous, InputError, Maze, Problem, words
-from qlearning.ui import components, session, shell, widgets
+from qlearning.ui import components, memory, session, shell, widgets
 
 EXAMPLE = "R = np.array([[-1, 0, -1],\n              [ 0, -1, 100],\n              [-1, 0, -1]])"
 FORMATS = (
@@ -63,9 +63,12 @@ class Preview:
     def _read(self) -> None:
         said = {option: value for option, value in self.offers.items() if option in ReadOptions.model_fields}
         said |= self.places
-        outcome, self.questions = reading.likeliest(
-            lambda answers: reading.read(self.data, ReadOptions(**said | answers)), self.answers
-        )
+
+        def attempt(answers: dict[str, str]) -> reading.Reading:
+            memory.hold(self, memory.PER_BYTE_READ * len(self.data))
+            return reading.read(self.data, ReadOptions(**said | answers))
+
+        outcome, self.questions = reading.likeliest(attempt, self.answers)
         if isinstance(outcome, InputError):
             self.outcome: Document | InputError = outcome
             self.remarks: list[str] = []
@@ -108,6 +111,7 @@ def dialog() -> None:
             st.caption(FORMATS)
             return
         if "preview" not in st.session_state or st.session_state["preview"].data != data:
+            st.session_state.pop("preview", None)  # so that its memory is free for this one
             st.session_state["preview"] = Preview(data)
         preview = st.session_state["preview"]
         _show(preview)

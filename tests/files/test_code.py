@@ -43,7 +43,7 @@ def main():
         "class A {\n  static final double[][] g = new double[][] {{INF, 1.5, 4}, {INF, INF, 2}, {INF, INF, INF}};\n}",
         "const g = [[Infinity, 1.5, 4], [null, null, 2], [null, null, null]];\nconsole.log(g);",
         "function W = roads()\nn = 3; x = [1 2 3];\ny = [1 2 3];\nW = [inf 1.5 4; inf inf 2; inf inf inf];\nend",
-        "W <- matrix(c(NA, 1.5, 4,  # first\n NA, NA, 2,\n NA, NA, NA), nrow = 3, byrow = TRUE)\nprint(W)",
+        "W <- matrix(c(NA, 1.5, 4,  # first\n NA, NA, 2,\n NA, NA, NA), nrow = 3, byrow = TRUE)\nrownames(W) <- 1:3",
         "W <- matrix(c(NA, NA, NA, 1.5, NA, NA, 4, 2, NA), 3, 3)",
         "W = matrix(data = c(NA, NA, NA, 1.5, NA, NA, 4, 2, NA), ncol=3)",
         "W <- rbind(c(Inf, 1.5, 4),\n c(Inf, Inf, 2),\n c(Inf, Inf, Inf))",

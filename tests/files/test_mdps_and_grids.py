@@ -22,6 +22,8 @@ HEADER = ["state", "action", "next_state", "probability", "reward"]
         "in stay in 0.75 4\nin stay out 0.25 4\nin quit out 1 10\n",
         "rows = [('in', 'stay', 'in', 3/4, 4), ('in', 'stay', 'out', 1/4, 4), ('in', 'quit', 'out', 1, 10)]",
         "P = {'in': {'stay': [(0.75, 'in', 4), (0.25, 'out', 4)], 'quit': [(1, 'out', 10, False)]}, 'out': {}}",
+        "{('in', 'stay'): [('in', 0.75, 4), ('out', 0.25, 4)], ('in', 'quit'): [('out', 1, 10)]}",
+        "S,A,S',Chance (%),R\nin,stay,in,75,4\nin,stay,out,25,4\nin,quit,out,100,10",
         ROWS,
         [dict(zip(HEADER, row, strict=True)) for row in ROWS],
         pd.DataFrame(ROWS, columns=HEADER).iloc[:, ::-1],
@@ -29,7 +31,7 @@ HEADER = ["state", "action", "next_state", "probability", "reward"]
         pd.DataFrame(ROWS, columns=HEADER).to_csv(),
         workbook(Dice=[[None, "Dice"], [], [None, *HEADER], *([None, *row] for row in ROWS)]),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_mdps_as_people_hold_them(data):
     assert load(data) == MDP(ROWS)

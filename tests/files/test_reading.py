@@ -47,6 +47,7 @@ def workbook(**sheets):
         "Roads,To,,,,\nFrom,S,A,G,Total,Remarks\nS,,1.5,4,5.5,new\nA,,,2,2,\nG,,,,0,\nTotal,0,1.5,6,7.5,\n",
         "S,A,G\n,1.5,4\n,,2\n",
         'sep=,\n# kind: "graph"\n# Exported: today\nfrom,to,cost\nS,A,1.5\nA,G,2\nS,G,4\n',
+        "S -> A 1.5\nA -> G 2\nS -> G 4\n",
         "S A 1.5\nA G 2\nS  G 4\n",
         "| from | to | cost |\n|---|---|---|\n| S | A | 1.5 |\n| A | G | 2 |\n| S | G | 4 |\n",
         "edges = [('S', 'A', 1.5),  # the bridge\n  ('A', \"G\", 2), ('S', 'G', 4)]",
@@ -90,6 +91,8 @@ def test_named_graphs_as_people_hold_them(data):
         ("R = np.matrix('0 1.5 4; 0 0 2; 0 0 0').astype('float32')\n", {"no_edge": 0}),
         ("[(0, 1, {'weight': 1.5}), (1, 2, {'weight': 2}), (0, 2, {'weight': 4})]", {}),
         (",Roads,\n\n0,1.5,,4\n0,0,,2\n0,0,,0\n\nIn minutes\n", {"no_edge": 0}),
+        ("Roads (0 = no road)\n0 1.5 4\n0 0 2\n0 0 0\n", {"no_edge": 0}),
+        ("     [,1] [,2] [,3]\n[1,]   NA  1.5    4\n[2,]   NA   NA    2\n[3,]   NA   NA   NA\n", {}),
         ("0,1,1.5\n1,2,2\n0,2,4\n", {"layout": "edges"}),
     ],
 )
@@ -106,6 +109,7 @@ def test_unnamed_graphs_as_people_hold_them(data, options):
         ("S %\n  F", {}),
         ("A #\n  B", {}),
         ("P %\n  .", {}),
+        ("S W\n  E", {"wall": "W"}),
         ("S_#\n__G", {}),
         ("S-#\n--G", {}),
         ("S□#\n□□G", {}),
@@ -135,6 +139,11 @@ def test_frozen_lake_letters_and_rows_that_lost_their_last_spaces():
     assert load('["SFH", "FFG"]').rows == ("S.T", "..G")
     assert load("SFH\nFFG").bumps
     assert load("S\n## #\nG\n").rows == ("S...", "##.#", "G...")
+
+
+def test_a_walled_maze_has_no_floor_in_the_sheets_margin():
+    rows = [[], *([None, *(cell.strip() or None for cell in row)] for row in ("#####", "#S G#", "#####"))]
+    assert load(workbook(Maze=rows)).rows == ("#####", "#S.G#", "#####")
 
 
 def test_names_stay_as_they_are():
@@ -228,6 +237,10 @@ def test_a_symmetric_matrix_keeps_its_first_row():
         ("from;to;cost\nS;G;1.234\n", {}, "decimal", "point"),
         ("from,to,time,cost\nS,G,1,2\n", {}, "column", "time"),
         ("0,1,5\n1,2,6\n0,2,7\n", {}, "layout", "edges"),
+        ("u,v,w\n1,2,3\n2,3,4\n1,3,9\n", {}, "layout", "edges"),
+        ("@..#\n.#.$\n", {}, "start", "0,0"),
+        ("WWWWW\nWS  W\nW WEW\nWWWWW\n", {}, "wall", "W"),
+        ("S . . 10\n. X . -10\n", {"numbered": "end"}, "wall", "X"),
         ("one,two\nthree,four\n", {}, "layout", "edges"),
         (",4,6\n4,,1\n6,1,\n", {}, "layout", "matrix"),
         ("from,to,cost\nS,a,1\nA,G,1\n", {}, "letter_case", "ignore"),

@@ -28,7 +28,7 @@ def read(given: Given) -> Maze | None:
     sample = "".join(map(str.strip, lines[:100])).upper()
     if set(sample) & set(",;\t|") - glyphs or (re.search(r"\d", sample) and " " in sample):
         return None
-    pictured = sum(not glyph.isalnum() or glyph in glyphs or glyph == "X" for glyph in sample)
+    pictured = sum(not glyph.isalnum() or glyph in glyphs or glyph in "XW" for glyph in sample)
     if pictured < 0.7 * len(sample) and not (sample.isdecimal() or given.options.kind):
         return None
     if len(everything) > MOST_LINES:

@@ -22,6 +22,11 @@ def names_edges(header: list[str]) -> bool:
     return None not in ends or (len(header) == 3 and bool(meaning(header[2])))
 
 
+def could_be_edges(rows: list[Row]) -> bool:
+    """Whether rows of numbers each join two numbered nodes."""
+    return all(len(cells) == 3 and cells[0] != cells[1] and "".join(cells[:2]).isdecimal() for _, cells in rows)
+
+
 def read(given: Given) -> Graph | None:
     at = headed.header_at(given, names_edges)
     if not (given.may_be("graph") and _is_edge_list(given, at is not None)):
@@ -76,9 +81,7 @@ def _is_edge_list(given: Given, has_header: bool) -> bool:
     square = len(rows) in (width, max(len(cells) for _, cells in given.filled))
     if not square or (given.table.tuples and options.no_edge is None and width == 3):
         return True
-    ends = [cells[:2] for _, cells in rows]
-    could_be_edges = width == 3 and all(len(set(pair)) == 2 and "".join(pair).isdecimal() for pair in ends)
-    if not could_be_edges or options.no_edge is not None:
+    if not could_be_edges(rows) or options.no_edge is not None:
         return False
     positions = {str(number + (options.count_from or 0)) for number in range(len(rows))}
     if any(cell_text(name) not in positions for name in [*options.starts, *options.goals]):

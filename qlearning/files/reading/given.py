@@ -89,7 +89,8 @@ class Given:
     @cached_property
     def columns(self) -> list[int]:
         """Where each column of `packed` is in the input."""
-        return filled_columns(self.filled)
+        arrows = all(cells[1:2] in (["->"], ["→"], ["=>"]) for _, cells in self.filled[:200])
+        return [at for at in filled_columns(self.filled) if not (arrows and at == 1)]
 
     @cached_property
     def packed(self) -> list[Row]:

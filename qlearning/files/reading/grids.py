@@ -9,6 +9,7 @@ import numpy as np
 from qlearning.files.numerals import read_numbers
 from qlearning.files.options import ReadOptions
 from qlearning.files.reading import mazes
+from qlearning.files.reading.edge_lists import could_be_edges
 from qlearning.files.reading.given import Given
 from qlearning.files.reading.names import narrow
 from qlearning.files.rows import without_margin
@@ -25,7 +26,9 @@ def read(given: Given) -> Maze | None:
         return None
     most = 2 * limits.MAZE_SIDE  # enough to refuse it by
     rows = [cells for _, cells in without_margin(given.filled[:most])]
-    if any("" in cells for cells in rows):  # a blank is floor, and so are empty rows and margins
+    border = [*rows[0], *rows[-1], *(cell for cells in rows for cell in cells[:1] + cells[-1:])]
+    if "" in border or (any("" in cells for cells in rows) and len(set(border)) > 1):
+        # A blank is floor, and so are empty rows and margins, unless a wall runs all round.
         width = max(len(cells) for _, cells in given.rows[:most])
         rows = [cells + [""] * (width - len(cells)) for _, cells in given.rows[:most]]
     return mazes.maze(given, rows) if said or _is_grid(given, rows) else None
@@ -40,7 +43,7 @@ def _is_grid(given: Given, rows: list[list[str]]) -> bool:
     marks = sum(letters[mark] for mark in MARKS)
     if not numbers:
         return bool(marks or letters.keys() <= set("SFHG")) and letters.keys() <= mazes.GLYPHS
-    if not letters.keys() <= MARKS | set("SGETC~") or letters["S"] > 1:
+    if not letters.keys() <= MARKS | set("SGETC~X") or letters["S"] > 1:
         return False
     if any(map(mazes.cell_at, [*given.options.starts, *given.options.goals])):
         return True
@@ -66,7 +69,7 @@ def _is_square_grid(options: ReadOptions, rows: list[list[str]], numbers: dict[s
     two_way = bool(marked.diagonal().sum() >= len(rows) - 1 and (marked == marked.T).all())
     if values <= set(range(10)) and len(values) < 5:
         return _ask("A square table of digits", "graph" if two_way else "maze")
-    three_edges = len(rows) == 3 and all(row[0] != row[1] and "".join(row[:2]).isdecimal() for row in rows)
+    three_edges = could_be_edges(list(enumerate(rows)))
     return not (two_way or three_edges or options.numbers) and _ask("A square table of numbers", "graph")
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 
 from qlearning.files.numerals import is_number
 from qlearning.files.reading import graphs
-from qlearning.files.reading.edge_lists import names_edges
+from qlearning.files.reading.edge_lists import could_be_edges, names_edges
 from qlearning.files.reading.given import Given
 from qlearning.files.reading.grids import KINDS
 from qlearning.files.reading.headed import is_total
@@ -38,6 +38,9 @@ def read_labelled(given: Given) -> Graph | None:
             below = [row for row in without_margin(given.rows) if row[0] > top][: max(width, len(below))]
             below += [(below[-1][0] + 1, [""] * width)] * (len(below) == width - 1)
         if len(below) == width and _all_numbers(below):
+            if could_be_edges(below) and given.options.no_edge is None and not given.options.layout:
+                choices = {"edges": "Edges: from, to, weight", "labelled": "A matrix"}
+                raise Ambiguous("The rows under this header could be edges or a matrix.", "layout", choices)
             return _graph(given, header, header, below, given.columns)
     weights = [(number, cells[1:]) for number, cells in given.packed]
     if len(side) == width - 1 > 2 and not any(map(is_number, side)) and _all_numbers(weights):
@@ -65,7 +68,9 @@ def _labelled_both_ways(given: Given, at: int) -> Graph | None:
     if (at or spare) and not (whole and known > 2):  # only what is plainly a matrix may leave anything out
         return None
     weights = [(number, cells[1 : len(names) + 1 if spare else None]) for number, cells in below]
-    if names_edges(header) and not _all_numbers([(number, cells[1:]) for number, cells in below]):
+    if (names_edges(header) or 2 * known < len(names)) and not _all_numbers(
+        [(number, cells[1:]) for number, cells in below]
+    ):
         return None
     in_doubt = numeric and not cornerless and is_number(header[0]) and not hasattr(given.source, "columns")
     if in_doubt and not _numbers_are_labels(given.packed[at:], given.options.layout):

@@ -151,7 +151,7 @@ class _Legend:
         if wide := [sign for sign in strange if len(sign) > 1]:
             raise InputError(f"{self._place(wide[0])}, which is neither one character nor a number.")
         present = {self.meaning.get(sign) for sign in self.counts}
-        common = [sign for sign in strange if self.counts[sign] > 1 or sign in "01"]
+        common = [sign for sign in strange if self.counts[sign] > 1 or sign in "01X"]
         if common and "#" not in present and options.wall is None and options.floor is None:
             self._ask_wall(common)
         if common and "." not in present and options.floor is None:
@@ -160,7 +160,8 @@ class _Legend:
         if set("01") <= set(common) and options.floor is None:
             self.meaning |= dict.fromkeys("01", ".")
         taken = {cell_at(place) for place in [*options.starts, *options.goals]}
-        marked = {sign: self._cells_of(sign) for sign in sorted(strange) if sign not in self.meaning}
+        in_order = sorted(strange, key=lambda sign: sign if sign.isdecimal() else "")  # 2 comes before 3
+        marked = {sign: self._cells_of(sign) for sign in in_order if sign not in self.meaning}
         self.meaning |= {sign: "." for sign, cells in marked.items() if taken.issuperset(cells)}
         lone = {sign: cells[0] for sign, cells in marked.items() if len(cells) == 1 and sign not in self.meaning}
         for role, glyph, places in (("start", "S", options.starts), ("goal", "G", options.goals)):

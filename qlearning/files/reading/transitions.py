@@ -94,6 +94,8 @@ def _mdp(given: Given, written: list[str], rows: list[Row]) -> MDP:
         else:
             values = read_shares(cells(at), given.options.decimal, given.table.dots)
             values = {cell: value for cell, value in values.items() if not math.isnan(value)}
+            if at == chance and "%" in written[at]:
+                values = {cell: value if "%" in cell or "/" in cell else value / 100 for cell, value in values.items()}
             values |= {} if blank is None else {"": blank}
         headed.check_cells(given, rows, at, values, "true or false" if at == done else "a number")
         return map(values.__getitem__, cells(at))
