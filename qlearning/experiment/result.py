@@ -35,6 +35,12 @@ class Result(Progress):
         self.plain_attempt: Experiment | None = trainer.plain_failed if self.recipe == "assisted" else None
         self.final_epsilon = float(learner.now["temperature" if self.resolved.exploration == "softmax" else "epsilon"])
 
+    def to_html(self) -> str:
+        """A web page of this run that needs no server."""
+        from qlearning.publishing.results import run_page
+
+        return run_page(self)
+
     @property
     def settings(self) -> dict[str, Any]:
         """Every setting that had an effect, as it was resolved."""

@@ -8,7 +8,7 @@ from qlearning.cli import main
 from qlearning.files.sources import open_source
 from qlearning.presets import PRESETS
 from qlearning.publishing import gallery
-from qlearning.publishing.results import comparison_page, run_page
+from qlearning.publishing.results import comparison_page
 from tests.browser.driving import PHONE, Visitor
 
 
@@ -26,7 +26,7 @@ def from_disk(browser):
 def test_a_run_replays_keeps_names_as_text_and_reads_back(from_disk, tmp_path):
     hostile = "</script><img src=x onerror=alert(1)>"
     result = train(Graph([(hostile, "<!--", 2), ("<!--", "G", 3), (hostile, "G", 9)]), alpha=0.5, episodes=30)
-    (path := tmp_path / "run.html").write_text(run_page(result), "utf-8")
+    (path := tmp_path / "run.html").write_text(result.to_html(), "utf-8")
     page = from_disk.page
     page.goto(path.as_uri())
     expect(from_disk.verdict).to_contain_text(f"{hostile} → <!-- → G · cost 5")
