@@ -2,7 +2,7 @@
 
 import copy
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from qlearning.experiment.diagnosis import Diagnosis
 from qlearning.experiment.progress import Progress
@@ -13,6 +13,9 @@ from qlearning.judging.finding import Finding
 from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.problems import Problem, words
 from qlearning.problems.model import Flags, Floats
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 LASTING = {"on-policy", "rate-too-high", "rate-zero", "faded-goal", "discount-detour"}
 
@@ -40,6 +43,17 @@ class Result(Progress):
         from qlearning.publishing.results import run_page
 
         return run_page(self)
+
+    def figure(self, measure: str = "return") -> "go.Figure":
+        """The learning curve: by episode, "return", "steps", "success", the greedy policy's "value" or Q's "error"."""
+        from qlearning.publishing import notebook
+
+        return notebook.run_figure(self, measure)
+
+    def _pictures(self) -> str:
+        from qlearning.publishing import notebook
+
+        return notebook.board(self) + (notebook.chart(self.figure()) if self.episodes else "")
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -144,7 +144,12 @@ class Answer:
     def _repr_html_(self) -> str:
         notes = "".join(f"<p>{escape(finding.message)}</p>" for finding in self.findings)
         table = self.q_table.to_html(max_rows=20, max_cols=20, na_rep="", float_format=words.number)
-        return f"<p><b>{escape(self.headline)}</b></p>{notes}<pre>{self.drawing()}</pre>{table}"
+        return f"<p><b>{escape(self.headline)}</b></p>{notes}<div>{self._pictures()}</div>{table}"
+
+    def _pictures(self) -> str:
+        from qlearning.publishing import notebook
+
+        return notebook.board_of_table(self)
 
 
 class Solution(Answer):
