@@ -34,42 +34,51 @@ class Diagnosis:
             return
         points = self.result.checkpoints
         learned = bool(points.learned[-1] or points.optimal[-1])
-        hindrances = [*self._step_cap(), *self._goal_never_seen(learned)]
-        yield from hindrances
+        yield from self._step_cap()
+        yield from self._goal_never_seen(learned)
         if learned:
             yield from self._rate_too_high() if self._flickers() else ()
         elif not self.finished:
             yield self._undertrained("It has not finished: continue training.", None)
         else:
-            yield from self._shortfall(explained=bool(hindrances))
+            yield from self._shortfall()
 
-    def _shortfall(self, explained: bool) -> Iterator[Finding]:
-        judge, settings = self.judge, self.settings
-        if settings.alpha == 0:
-            yield Finding(
-                "rate-zero", "With α = 0 no update changes the table, so nothing is learned.", fix=self._way_out()
-            )
-            return
-        if judge.goal_fades and judge.gamma == 0:  # said of the problem already
-            return
-        if judge.truth is not judge.target and not judge.misleads and self._is_best_for_its_gamma():
+    def _shortfall(self) -> Iterator[Finding]:
+        judge = self.judge
+        if self.settings.alpha == 0:
+            message = "With α = 0 no update changes the table, so nothing is learned."
+            yield Finding("rate-zero", message, fix=self._way_out())
+        elif not self._is_best_for_its_gamma():
+            yield from self._unlearned()
+        elif not judge.goal_fades:
             yield findings.dearer_route(self.problem, judge, self.result.policy)
-            return
-        if cautious := list(self._on_policy()):
+        if judge.goal_fades and judge.gamma:  # at 0 it is said of the problem already
+            yield findings.faded_goal(self.problem, judge)
+
+    def _unlearned(self) -> Iterator[Finding]:
+        settings = self.settings
+        if self.learner.curious and settings.kappa:
+            message = (
+                f"{self.learner.title} adds a bonus to moves that have not been tried for a while, so its table does "
+                "not hold plain values, and its greedy policy may be on its way to look at one."
+            )
+            yield Finding("bonus", message, fix=Fix("Set κ to 0", {"kappa": 0}))
+        elif cautious := list(self._on_policy()):
             yield from cautious
         elif (settings.episodes or settings.steps) and (longer := self._trial(episodes=None, steps=None)) is not None:
             advice = f"It needs more training: these settings get there by episode {longer:,}."
             yield self._undertrained(advice, Fix("Train until it settles", {"episodes": None, "steps": None}))
         elif jumpy := list(self._rate_too_high()):
             yield from jumpy
-        elif not explained:
+        elif not any(self._goal_never_seen(learned=False)):
             greedy = self.spread == 0 and not settings.scouting
             advice = "It never explores, so it keeps to what it found first." if greedy else ""
             yield self._undertrained(advice or "These settings have not got there.", self._way_out())
-        if judge.goal_fades:
-            yield findings.faded_goal(self.problem, judge)
 
     def _is_best_for_its_gamma(self) -> bool:
+        """Whether the discount, and not the learner, is why it falls short."""
+        if self.judge.truth is self.judge.target and not self.judge.goal_fades:
+            return False
         worth = self.judge.policies.worth(self.result.policy[None], self.judge.gamma)
         return bool(self.judge.matches(worth, self.judge.target, 0)[0])
 

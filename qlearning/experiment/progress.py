@@ -40,7 +40,8 @@ class Progress(Answer):
 
     @property
     def known(self) -> Flags:
-        return self.known_in(self.tops)
+        """The states in which anything has been learned."""
+        return self.model.top((self.q != self.initial).astype(float)) > 0
 
     def known_in(self, tops: Floats) -> Flags:
         """The states whose value is not the one that they started with."""

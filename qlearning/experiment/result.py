@@ -17,7 +17,7 @@ from qlearning.problems.model import Flags, Floats
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-LASTING = {"on-policy", "rate-too-high", "rate-zero", "faded-goal", "discount-detour"}
+LASTING = {"on-policy", "rate-too-high", "rate-zero", "bonus", "faded-goal", "discount-detour"}
 
 
 class Result(Progress):
@@ -87,6 +87,10 @@ class Result(Progress):
     @property
     def _starts_low(self) -> bool:
         return self.initial < 0 and self.experiment.settings.initial_q is None
+
+    @property
+    def known(self) -> Flags:
+        return self.known_in(self.tops) if self._starts_low else super().known
 
     def known_in(self, tops: Floats) -> Flags:
         """A value below the floor that it started from has not come from any route."""

@@ -87,9 +87,9 @@ class Answer:
             return f"Not optimal{self._yet()}: {self._shortfall()}"
         assert self.value is not None and self.best is not None
         exact = self.judge.matches(np.array([self.model.shown(self.value)]), self.judge.truth, 0)[0]
-        value, best = (words.brief(self.value), "") if exact else words.apart(self.value, self.best)
+        value, best = words.brief(self.value), words.brief(self.best)
         amount = f"{'expected ' * self._by_chance}{'cost' if self.model.costs else 'value'} {value}"
-        amount += "" if exact else f", the best is {best}"
+        amount += "" if exact or value == best else f", the best is {best}"
         if not self.good:
             return f"The best policy {arrives(self.judge.truth.fate.goal)} · {amount}"
         if len(self.route.states) == 1 and self.model.terminal[self.model.start] and not self._by_chance:

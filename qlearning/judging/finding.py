@@ -24,7 +24,8 @@ class Finding:
 def describe(problem: Problem, route: Route) -> str:
     """A route in a few words."""
     if route.loop_from is not None and not route.reaches_goal:
-        return f"circling {loop(problem, route.states[route.loop_from :])}"
+        cycle = route.states[route.loop_from :]
+        return f"circling {loop(problem, cycle)}" if len(cycle) > 1 else f"staying at {problem.name(cycle[0])}"
     return problem.describe(route.states)
 
 

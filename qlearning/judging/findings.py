@@ -7,8 +7,7 @@ from itertools import chain
 import numpy as np
 
 from qlearning.judging import cures
-from qlearning.judging.finding import Finding as Finding
-from qlearning.judging.finding import Fix, arrives, describe, loop
+from qlearning.judging.finding import Finding, Fix, arrives, describe, loop
 from qlearning.judging.judge import Judge
 from qlearning.problems import Problem, cycles, limits, words
 from qlearning.problems.model import Indices, round_up
@@ -23,11 +22,11 @@ def of_problem(problem: Problem, judge: Judge) -> Iterator[Finding]:
     elif cures.shuns_goal(judge.truth):
         fate = judge.truth.fate
         yield _trap_preferred(problem, judge) if fate.other_ending >= fate.endless else _never_finishes(problem, judge)
-    elif judge.gamma == 0 and judge.goal_fades:
-        yield faded_goal(problem, judge)
     elif judge.model.has_goals and not judge.model.costs and not judge.goal_fades:
         yield from _all_tied(problem, judge)
-    if judge.misleads and not (judge.gamma == 0 and judge.goal_fades):
+    if judge.gamma == 0 and judge.goal_fades:
+        yield faded_goal(problem, judge)
+    elif judge.misleads:
         yield dearer_route(problem, judge, judge.target.policy)
 
 
@@ -91,7 +90,7 @@ def _never_finishes(problem: Problem, judge: Judge) -> Finding:
     if simple:
         states = truth.route.states[truth.route.loop_from :]
         pays = (lap := _lap(judge, states)) > 0
-        staying = f"circling {loop(problem, states)} for ever"
+        staying = f"{describe(problem, truth.route)} for ever"
     else:
         repeated = cycles.recurrent(model, judge.policies.moves_of(truth.policy) & model.reachable[model.state_of])
         states, pays = model.state_of[repeated].tolist(), bool((model.mean_reward[repeated] > 0).any())
@@ -103,7 +102,7 @@ def _never_finishes(problem: Problem, judge: Judge) -> Finding:
             f"{staying}, with {_valued(judge)}, is best. More training cannot change that."
         )
         return Finding("discount-detour", message, states, fix)
-    each = f" pays {words.number(lap)} a lap and" if simple else ","
+    each = f" pays {words.number(lap)} a {'lap' if len(states) > 1 else 'step'} and" if simple else ","
     message = (
         f"{lead}{staying[0].upper()}{staying[1:]}{each} gives {_valued(judge)} in all, "
         "which beats making for the goal. More training cannot change that: the rewards ask for it."

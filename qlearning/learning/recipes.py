@@ -10,6 +10,7 @@ from qlearning.problems.model import FAINT, Flags, Model, round_up
 
 DISCOUNTS = (0.9, 0.99, 0.999, 0.9999, 0.99999, 0.999999)
 PLAIN_UPDATES = 500_000  # what textbook-first allows the plain algorithm
+SCOUTED_ROUNDS = 3000  # of every move, shared out among a given number of episodes
 SCOUTED_STEPS = 3_000_000  # between two episodes, where sweeps have to be repeated
 
 
@@ -25,7 +26,7 @@ def resolve(settings: Settings, model: Model, gamma: float, patience: int = 1) -
         chosen["alpha_decay"] = patience * _patience(model, learner, assisted and not learner.whole_episodes)
     if assisted:
         seen = model.charged(settings.step_charge or 0)
-        chosen |= _assisted(seen, learner, given.get("learning_gamma", gamma), chosen["max_steps"])
+        chosen |= _assisted(seen, learner, given.get("learning_gamma", gamma), chosen["max_steps"], settings.episodes)
     else:
         chosen |= _textbook(model, learner, settings)
     if learner.two_tables and not model.stochastic:
@@ -44,10 +45,11 @@ def _textbook(model: Model, learner: Algorithm, settings: Settings) -> dict[str,
     return chosen | ({"alpha": 0.5} if settings.recipe else {})
 
 
-def _assisted(model: Model, learner: Algorithm, gamma: float, max_steps: int) -> dict[str, Any]:
+def _assisted(model: Model, learner: Algorithm, gamma: float, max_steps: int, episodes: int | None) -> dict[str, Any]:
     """Small problems learn over a dozen episodes, for people to watch. Large ones sweep once in each."""
     if model.stochastic:  # many sweeps, so that the episodes' uneven luck counts for little
-        scouting, initial = max(min(30.0 * model.moves, SCOUTED_STEPS), 4 * model.moves), _wandering(model, gamma)
+        rounds = min(150 if learner.plans and not learner.averages else 30, max(SCOUTED_STEPS / max(model.moves, 1), 4))
+        scouting, initial = min(rounds, 1 + SCOUTED_ROUNDS / (episodes or 1)) * model.moves, _wandering(model, gamma)
     else:
         scouting, initial = min(max(model.moves / 4000, 0.2), 1) * model.moves, _floor(model, gamma)
         # Scouts do the exploring, so an episode that is lost on a large map need not wander on.

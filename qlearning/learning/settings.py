@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
-from qlearning.learning.algorithms import ALGORITHMS as ALGORITHMS
+from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.problems import words
 from qlearning.problems.record import Record
 

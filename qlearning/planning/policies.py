@@ -170,7 +170,7 @@ class Policies:
             state = following[first_outcome[moves[state]]]
         return Route(list(seen), bool(model.goal[list(seen)].any()), seen[state])
 
-    def route(self, policy: Indices, tops: Floats | None = None) -> Route:
+    def route(self, policy: Indices) -> Route:
         """The intended route. If that misses a goal which the policy mostly gets to, the likeliest way there."""
         model, intended = self.model, self.walk(policy)
         if intended.reaches_goal or not (model.branches and model.goal.any()) or self.arrival(policy[None])[0] < 0.5:

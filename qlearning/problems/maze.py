@@ -10,21 +10,7 @@ from numpy.typing import NDArray
 from pydantic import Field, field_validator, model_validator
 
 from qlearning.problems import limits, words
-from qlearning.problems.cells import CELLS as CELL_KINDS
-from qlearning.problems.cells import (  # noqa: F401
-    CLIFF,
-    DIRECTIONS,
-    EXIT,
-    FLOOR,
-    GOAL,
-    MUD,
-    START,
-    STAY,
-    TRAP,
-    WALL,
-    Direction,
-    Numbered,
-)
+from qlearning.problems.cells import CELLS, DIRECTIONS, EXIT, MUD, STAY, TRAP, Direction, Numbered
 from qlearning.problems.errors import InputError, quoted
 from qlearning.problems.model import Counts, Model, round_up
 from qlearning.problems.problem import REWARD_GAMMA, Amount, Problem
@@ -32,7 +18,6 @@ from qlearning.problems.problem import REWARD_GAMMA, Amount, Problem
 if TYPE_CHECKING:
     import pandas as pd
 
-CELLS = {glyph: kind.name for glyph, kind in CELL_KINDS.items()}
 STRONGEST_WIND = 9
 Coordinate = Annotated[int, Field(ge=0, lt=limits.MAZE_SIDE)]
 
@@ -101,11 +86,11 @@ class Maze(Problem):
         for number, row in enumerate(self.rows):
             if len(row) != width:
                 raise InputError(f"Row {number} of the maze has {len(row)} cells, but row 0 has {width}.")
-            if strange := set(row) - CELL_KINDS.keys():
+            if strange := set(row) - CELLS.keys():
                 column = min(map(row.index, strange))
                 raise InputError(
                     f"Row {number}, column {column} of the maze is {quoted(row[column])}. "
-                    f"A cell is one of {' '.join(CELL_KINDS)}"
+                    f"A cell is one of {' '.join(CELLS)}"
                 )
         if (starts := sum(row.count("S") for row in self.rows)) != 1:
             raise InputError(f"A maze needs one start, S. This one has {starts}.")
@@ -130,11 +115,11 @@ class Maze(Problem):
                 if row >= height or column >= width:
                     raise InputError(f"{role} at {row, column} is outside the maze of {height}×{width} cells.")
                 if (glyph := self.rows[row][column]) not in glyphs:
-                    raise InputError(f"{role} at {row, column} cannot lie on a {CELL_KINDS[glyph].name}.")
+                    raise InputError(f"{role} at {row, column} cannot lie on a {CELLS[glyph].name}.")
 
         check("The number", self.cell_rewards, ".SG")
         check("The teleport", self.teleports, ".S~")
-        check("The teleport's end", (way[2:] for way in self.teleports), "".join(CELL_KINDS).replace("#", ""))
+        check("The teleport's end", (way[2:] for way in self.teleports), "".join(CELLS).replace("#", ""))
         if self.teleports:
             endings = {cell[:2] for cell in self.cell_rewards if cell[3] != "pay"}
             for cell in endings & {way[:2] for way in self.teleports}:
@@ -204,7 +189,7 @@ class Maze(Problem):
     @property
     def ending_reward(self) -> str | None:
         only_traps = all(cell[3] == "pay" for cell in self.cell_rewards) and not self.teleports
-        return CELL_KINDS["T"].reward if only_traps and self.numbers == "reward" else None
+        return CELLS["T"].reward if only_traps and self.numbers == "reward" else None
 
     def sketch(self, moves: Iterable[int]) -> str:
         if max(self.shape) > 100:
@@ -234,7 +219,7 @@ class Maze(Problem):
 
     def pay(self, glyph: str, length: float = 1.0) -> float:
         """The reward for entering a kind of cell by a step of this length. A cost is a negative one."""
-        kind = CELL_KINDS[glyph]
+        kind = CELLS[glyph]
         if self.numbers == "reward":
             own, step = getattr(self, kind.reward) if kind.reward else None, self.step_reward * length
             return step if own is None else step + own * length if kind.terrain else own

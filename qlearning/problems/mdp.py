@@ -102,7 +102,7 @@ class MDP(Problem):
 
     def label(self, state: int) -> str:
         name = self.name(state)
-        return f"{name}: {taxi.describe(int(name))}" if self._is_taxi else str(name)
+        return f"{name}: {taxi.abbreviate(int(name))}" if self._is_taxi else str(name)
 
     @property
     def headings(self) -> Sequence[str]:

@@ -31,6 +31,12 @@ def describe(state: int) -> str:
     return f"taxi at ({row}, {column}), passenger {where}, bound for {list(STOPS)[destination]}"
 
 
+def abbreviate(state: int) -> str:
+    """The taxi's cell, and where the passenger is and is going."""
+    row, column, passenger, destination = decode(state)
+    return f"({row}, {column}) {[*STOPS, 'aboard'][passenger]} → {list(STOPS)[destination]}"
+
+
 DELIVERED = {Situation(*cell, stop, stop).number for stop, cell in enumerate(STOPS.values())}
 STARTS = [state for state in range(STATES) if decode(state).passenger not in (ABOARD, decode(state).destination)]
 

@@ -58,7 +58,7 @@ def check_numbers(result):
         for subject, often, share in re.findall(r"(policy )?(always |never )?reaches the goal(?: (\S+)% of)?", text):
             said = {"always ": 100, "never ": 0}[often] if often else float(share) if share else None
             assert said is None or said == pytest.approx(100 * (theirs if subject else chance), abs=0.51)
-        for lap in re.findall(r"pays (\S+) a lap", text):
+        for lap in re.findall(r"pays (\S+) a (?:lap|step)", text):
             path = solution.path[solution.path.index(solution.path[-1]) : -1]
             assert lap == words.number(
                 sign * sum(exact.mean(world.table[s][policy_of(solution)[s]]) for s in path) * sign
