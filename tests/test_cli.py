@@ -22,7 +22,10 @@ def test_json_has_the_documented_keys_and_its_link_replays(run):
     status, out, err = run("train - --json --start a --goal c --undirected --seed 3", "from,to,time\nc,b,2\na,b,1.5\n")
     result = json.loads(out)
     assert (status, err, result["path"], result["value"], result["best"]) == (0, "", ["a", "b", "c"], 3.5, 3.5)
-    assert " ".join(result) == "verdict path reaches_goal value best episodes updates seconds findings settings link"
+    assert (
+        " ".join(result)
+        == "verdict path reaches_goal goal_chance value best episodes updates seconds findings settings link"
+    )
     assert json.loads(run(f"train {result['link']} --json")[1]) | {"seconds": 0} == result | {"seconds": 0}
 
 
