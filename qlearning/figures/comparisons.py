@@ -162,9 +162,9 @@ def table(comparison: "Comparison") -> str:
         colour, dash = series_style(number)
         stroke = {"solid": "solid", "dot": "dotted"}.get(dash, "dashed")
         key = f'<span class="key" style="border-top: 3px {stroke} {colour}"></span>'
-        label = ", ".join(f"<span>{escape(part)}</span>" for part in row["label"].split(", "))
+        label = "<span>" + key + escape(row["label"]).replace(", ", ",</span> <span>") + "</span>"
         cells = "".join(f"<td>{_cell(name, row[name])}</td>" for name in shown)
-        body += f'<tr><th scope="row">{key}{label}</th>{cells}</tr>'
+        body += f'<tr><th scope="row">{label}</th>{cells}</tr>'
     return f'<div class="q-table summary"><table><thead><tr><th></th>{head}</tr></thead>{body}</table></div>'
 
 

@@ -87,7 +87,8 @@ def _choices(workspace: Workspace, setup: ComparisonSetup) -> None:
     def vary(names: list[str]) -> None:
         change(sweep={name: setup.sweep.get(name) or SUGGESTED.get(name, (10, 100, 1000)) for name in names})
 
-    with st.container(horizontal=True):
+    st.html(WEB / "compare.css")
+    with st.container(horizontal=True, gap="xsmall", key="choices"):
         widgets.bound(
             st.multiselect,
             "Learners",
@@ -115,7 +116,7 @@ def _choices(workspace: Workspace, setup: ComparisonSetup) -> None:
         settings = workspace.experiment.settings
         for name in (name for name in IN_SIGHT if name not in setup.sweep):
             hint = cell_text(setup.defaults.get(name, "auto")) if settings.recipe != "assisted" else "auto"
-            with st.container(width=118, gap="xsmall"):
+            with st.container(width=116, gap="xsmall"):
                 widgets.field(settings, name, workspace.change, "compare", placeholder=hint)
         widgets.field(setup, "runs", change, "compare", width=90)
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 LONGEST_POLICY_IN_LINK = 4000  # characters
 MOST_MOVES = 1_100_000  # solving for a random policy's values takes about 0.4 kB a move
-MOST_LISTED_STATES = 1000
+LISTED_STATES = range(20, 1001)
 ABOUT = {
     "value-iteration": "Each sweep gives every {noun} the value of its best action, looking one step ahead. "
     "The arrows are greedy on the values shown.",
@@ -200,9 +200,10 @@ def _equation(planner: "Planner", scene: "Scene") -> None:
             choose(problem.key(found))
 
     drawing, listed = drawings.of(problem), planner.model.states - planner.model.ending_copies
-    if listed <= MOST_LISTED_STATES and len(set(drawing.places(scene, range(listed)))) < listed:  # not all in sight
-        keys = [problem.key(each) for each in range(listed)]
-        widgets.bound(st.selectbox, problem.noun.title(), "state", problem.key(state), choose, options=keys)
+    if listed in LISTED_STATES and problem.noun != "cell":  # the picture may not show them all
+        labels = {problem.key(each): problem.label(each) for each in range(listed)}
+        style = {"options": list(labels), "format_func": labels.get, "label_visibility": "collapsed"}
+        widgets.bound(st.selectbox, problem.noun.title(), "state", problem.key(state), choose, **style)
     equations = [bellman.equation(planner, moment, state) for moment in planner.moments]
     place = next(iter(drawing.places(scene, [state])), None)
     components.mount(
