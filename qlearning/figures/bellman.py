@@ -31,7 +31,10 @@ def equation(planner: Planner, moment: Moment, state: int) -> dict[str, Any]:
     problem, model, step = planner.problem, planner.model, moment.step
     name, best = problem.name(state), "min" if model.costs else "max"
     subject = f"V{name}" if isinstance(name, tuple) else f"V({name})"
-    shown: dict[str, Any] = {"heading": f"{problem.noun.title()} {problem.label(state)} · {label(planner, moment)}", "rows": []}
+    shown: dict[str, Any] = {
+        "heading": f"{problem.noun.title()} {problem.label(state)} · {label(planner, moment)}",
+        "rows": [],
+    }
     if model.terminal[state]:
         return shown | {"rule": "The episode ends here, so nothing more is earned.", "result": f"{subject} = 0"}
     if step.kind == "start":
