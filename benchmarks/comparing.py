@@ -7,8 +7,9 @@ import numpy as np
 
 from benchmarks.common import heading, row, scattered, timed
 from qlearning import compare, load
-from qlearning.learning.automatic import resolve
-from qlearning.learning.learner import Learner, world_of
+from qlearning.learning.eras import Era
+from qlearning.learning.learner import Learner
+from qlearning.learning.recipes import resolve
 from qlearning.learning.settings import Settings
 
 
@@ -23,9 +24,9 @@ def main(_):
         settings = {"alpha": 0.5, "epsilon": 0.1, "episodes": episodes}
 
         def bare(problem=problem, settings=settings):
-            resolved, world = resolve(Settings(**settings), problem.model, problem.discount), world_of(problem.model)
+            eras = [Era(problem, resolve(Settings(**settings), problem.model, problem.discount))]
             for seed in range(100):
-                Learner(problem.model, resolved._replace(seed=seed), world).run(np.array([resolved.episodes]), 2**62)
+                Learner(eras, seed).run(np.array([settings["episodes"]]), 2**62)
 
         def on(cores, problem=problem, settings=settings):
             with ThreadPoolExecutor(cores) as pool:

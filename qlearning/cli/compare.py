@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from qlearning.cli.flags import add_command, opened
+from qlearning.cli.flags import add_command, opened, save
 from qlearning.cli.output import coded, print_json, progress_bar
 from qlearning.experiment.comparison_setup import MEASURES, ComparisonSetup, sweep_values
 from qlearning.files.documents import Document, query
-from qlearning.problems import InputError, words
+from qlearning.problems import words
 
 
 def declare(commands: Any) -> None:
@@ -19,9 +19,10 @@ def declare(commands: Any) -> None:
     parser.add_argument("--state", help="for the measure action: the state; the start unless given")
     parser.add_argument("--action", help="for the measure action: the action")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each run")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="write a web page of the comparison")
 
 
-def run(source: str, as_json: bool, sweep: list[str], csv: Path | None, **options: Any) -> None:
+def run(source: str, as_json: bool, sweep: list[str], csv: Path | None, html: Path | None, **options: Any) -> None:
     """run learners or settings over many seeds"""
     from qlearning.experiment.comparison import Comparison
     from qlearning.files.exports import table_csv
@@ -42,7 +43,6 @@ def run(source: str, as_json: bool, sweep: list[str], csv: Path | None, **option
         notes = [finding.message for finding in comparison.findings]
         print("\n".join([comparison.headline, *comparison.remarks, *notes, comparison.what_ran]))
     if csv:
-        try:
-            csv.write_bytes(table_csv(comparison.runs, index=False))
-        except OSError as error:
-            raise InputError(f"{csv} cannot be written: {error.strerror}.") from None
+        save(csv, table_csv(comparison.runs, index=False))
+    if html:
+        save(html, comparison.to_html().encode())

@@ -28,6 +28,7 @@ from qlearning.problems.model import Floats
 
 if TYPE_CHECKING:
     import pandas as pd
+    import plotly.graph_objects as go
 
 MOST_SEEDS_A_TASK = 100
 PHRASES = {"gamma": "γ {}", "episodes": "{} episodes", "steps": "{} steps"}  # beside those that settings declare
@@ -267,8 +268,23 @@ class Comparison:
     def __repr__(self) -> str:
         return repr(self.summary)
 
+    def figure(self, measure: str | None = None) -> "go.Figure":
+        """The curves of one measure, by default the set-up's."""
+        from qlearning.publishing import notebook
+
+        return notebook.comparison_figure(self, self.setup.but(measure=measure or self.setup.measure).measure)
+
+    def to_html(self) -> str:
+        """A web page of this comparison that needs no server."""
+        from qlearning.publishing.results import comparison_page
+
+        return comparison_page(self)
+
     def _repr_html_(self) -> str:
-        return f"<p><b>{escape(self.headline)}</b></p>{self.summary.to_html()}<p>{escape(self.what_ran)}</p>"
+        from qlearning.publishing import notebook
+
+        parts = notebook.chart(self.figure()), self.summary.to_html(), f"<p>{escape(self.what_ran)}</p>"
+        return f"<p><b>{escape(self.headline)}</b></p>{''.join(parts)}"
 
 
 def _learners_differ(used: dict[Any, list[str]]) -> bool:

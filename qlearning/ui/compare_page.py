@@ -181,7 +181,10 @@ def _results(workspace: Workspace, comparison: "Comparison") -> None:
         board, caption = comparisons.typical_routes(comparison)
         st.caption(caption)
         components.board("compare", board | {"compact": True})
-        sharing.download("Every run", "runs.csv", lambda: table_csv(comparison.runs, index=False))
+        with st.container(horizontal=True, gap="xsmall"):
+            sharing.download("Every run", "runs.csv", lambda: table_csv(comparison.runs, index=False))
+            sharing.download("Web page", "comparison.html", comparison.to_html)
+        sharing.pictures()
 
 
 def _action_choice(workspace: Workspace, move: int) -> None:

@@ -1,14 +1,16 @@
 """Running a comparison for one visitor."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from qlearning.experiment.comparison import Comparison
 from qlearning.experiment.comparison_setup import ComparisonSetup
 from qlearning.experiment.spec import Experiment
 from qlearning.problems import InputError, words
-from qlearning.ui import jobs, training
+from qlearning.ui import jobs, memory, training
 
 MOST_RUNS = 5000
+BYTES_A_RUN, BYTES_AN_EPISODE = 2000, 150  # kept of each run, and held while one is measured
 
 
 class Comparing(jobs.Job):
@@ -18,8 +20,12 @@ class Comparing(jobs.Job):
         contenders = self.comparison.contenders
         if (runs := len(contenders) * setup.runs) > MOST_RUNS:
             raise InputError(f"That makes {runs:,} runs. The dashboard takes {MOST_RUNS:,}; Python takes more.")
-        if max(each.experiment.settings.episodes or 0 for each in contenders) > training.BUDGET_EPISODES:
+        episodes = max(each.experiment.settings.episodes or 0 for each in contenders)
+        if episodes > training.BUDGET_EPISODES:
             raise InputError(f"The dashboard runs up to {training.BUDGET_EPISODES:,} episodes; Python runs more.")
+        problem = experiment.problem
+        working = problem.size * memory.PER_TRAINED_MOVE[problem.kind] + episodes * BYTES_AN_EPISODE
+        memory.hold(self, runs * BYTES_A_RUN + working * training.LONG_WORK_CORES)
 
     @property
     def progress(self) -> float:
@@ -33,4 +39,5 @@ class Comparing(jobs.Job):
         )
 
     def work(self, watch: Callable[[object], None]) -> None:
-        self.comparison.run(watch=watch)
+        with ThreadPoolExecutor(training.LONG_WORK_CORES) as pool:
+            self.comparison.run(pool, watch)

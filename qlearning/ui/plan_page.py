@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from qlearning.ui.planning import Planning
 
 LONGEST_POLICY_IN_LINK = 4000  # characters
-MOST_MOVES = 1_100_000  # solving for a random policy's values takes about 0.4 kB a move
+MOST_MOVES = 1_100_000
 LISTED_STATES = range(20, 1001)
 ABOUT = {
     "value-iteration": "Each sweep gives every {noun} the value of its best action, looking one step ahead. "
@@ -85,6 +85,7 @@ def show() -> None:
         with st.container(key="curves"):
             st.plotly_chart(curve, config=results.CHART, alt="The largest change in each sweep")
         st.caption(ABOUT[setup.method].format(noun=workspace.problem.noun))
+        sharing.pictures()
 
 
 def _link(setup: PlanSetup) -> tuple[dict[str, str], str]:

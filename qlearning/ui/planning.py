@@ -9,7 +9,9 @@ from qlearning.figures import plans
 from qlearning.figures.drawings import Scene
 from qlearning.files.policies import GivenPolicy
 from qlearning.problems import Problem, words
-from qlearning.ui import jobs, training
+from qlearning.ui import jobs, memory, training
+
+BYTES_A_MOVE = 300  # at the peak, which is solving for a random policy's values
 
 
 class Shown(NamedTuple):
@@ -23,6 +25,7 @@ class Planning(jobs.Job):
 
     def __init__(self, key: Any, problem: Problem, method: str, in_place: bool, given: GivenPolicy | None) -> None:
         super().__init__(training.is_small(problem))
+        memory.hold(self, BYTES_A_MOVE * problem.size)
         self.key, self.given = key, given
         self._begin = lambda: Planner(problem, method, given.chances if given else None, in_place, film=True)
         self.planner: Planner | None = None

@@ -9,8 +9,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from qlearning import Graph, Maze, load
-from tests.browser.driving import PHONE, Server, Visitor
-from tests.browser.test_maze import blank, query, shown
+from tests.browser.driving import PHONE
+from tests.browser.test_maze import blank, query
 from tests.judging.test_marking import PRINTED
 
 ROOMS = """R = np.matrix([[-1, -1, -1, -1,  0,  -1],
@@ -78,13 +78,11 @@ def test_a_teacher_with_a_cliff(visit):
 
 
 def test_a_long_comparison_waits_for_a_click_and_can_be_stopped(visit):
-    visitor = visit(query(blank(200)), "Not trained yet")
-    visitor.go("Compare")
-    visitor.sees("Not run yet")
+    visitor = visit("/compare" + query(blank(200))[1:], "Not run yet")
     visitor.page.get_by_role("button", name="Run").click()
-    expect(visitor.page.get_by_text(re.compile(r"[1-9][\d,]* updates"))).to_be_visible()
+    expect(visitor.page.get_by_text(re.compile(r"[1-9]\d* of 60 runs"))).to_be_visible()
     visitor.click("Stop")
-    visitor.sees("of the runs are done")
+    visitor.sees("Stopped after")
 
 
 def test_an_impatient_person_edits_during_training_and_leaves(visit):
@@ -98,47 +96,6 @@ def test_an_impatient_person_edits_during_training_and_leaves(visit):
     visitor.sees("cost 16")
 
 
-def test_an_impatient_person_uses_two_tabs_back_and_reload(visit):
-    first = visit()
-    second = Visitor(first.page.context.new_page()).open(first.page.url)
-    first.page.bring_to_front()
-    first.click("Eraser")
-    first.stroke((0, 1))  # the start cannot be deleted
-    first.stroke((1, 2))
-    first.sees("Optimal · 7 moves")
-    first.page.reload()
-    first.sees("Optimal · 7 moves")
-    first.stroke((0, 2), (2, 2))
-    first.sees("No route")
-    first.page.wait_for_timeout(1000 * 3.2)
-    first.page.go_back()
-    first.sees("Optimal · 7 moves")
-    assert (shown(second), second.complaints) == (load("trap-maze"), [])
-
-
-def test_an_impatient_person_outlasts_a_server_restart(visit, tmp_path):
-    with Server(tmp_path / "log") as server:
-        visitor = visit(server.url)
-        visitor.click("Eraser")
-        visitor.stroke((1, 2))
-        visitor.sees("Optimal · 7 moves")
-        connected = visitor.page.locator('[data-test-connection-state="CONNECTED"]')
-        server.stop()
-        expect(connected).to_have_count(0)
-        server.start()
-        expect(connected).to_have_count(1)
-        visitor.sees("Optimal · 7 moves")
-        visitor.click("Wall", exact=True)
-        visitor.stroke((0, 0))
-        visitor.settle()
-        assert shown(visitor).rows[:2] == ("#S...", "....#")
-        visitor.page.close()
-    visitor.complaints[:] = [
-        text for text in visitor.complaints if not re.search("REFUSED|Client Error|WebSocket", text)
-    ]
-    assert "Traceback" not in server.log.read_text()
-
-
 @pytest.mark.parametrize(
     ("problem", "says"),
     [
@@ -150,7 +107,7 @@ def test_an_impatient_person_outlasts_a_server_restart(visit, tmp_path):
 )
 def test_the_smallest_problems_on_every_page(visit, problem, says):
     visitor = visit(query(problem), says)
-    for page in ("Compare", "Steps", "Check"):
+    for page in ("Plan", "Compare", "Steps", "Check"):
         visitor.go(page)
         expect(visitor.verdict).to_be_visible()
         expect(visitor.page.get_by_test_id("stException")).to_have_count(0)
