@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from qlearning.experiment.result import Result
 
 Trace = dict[str, Any]
+OPTIMAL = "#10a878"  # a green that can be read on white and on black
 
 
 def _line(name: str, x: Any, y: Any, colour: str, width: float = 2, **style: Any) -> Trace:
@@ -87,7 +88,7 @@ def convergence(result: "Result", height: int = 400, measure: str = "return") ->
         (at + 0.5, "" if number else "the world changes", palette.PINK) for number, at in enumerate(result.changes)
     ]
     if since := result.optimal_from:
-        marks.append((since, f"optimal from {since:,}", palette.GREEN))
+        marks.append((since, f"optimal from {since:,}", OPTIMAL))
     share = {"tickformat": ".0%", "hoverformat": ".0%", "range": [-0.03, 1.03]} if measure == "success" else {}
     axis = {"zeroline": False, "tickfont": {"size": 14}, "tickformat": ",~g"}
     layout = {

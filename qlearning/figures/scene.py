@@ -82,7 +82,7 @@ def with_table(
 ) -> Scene:
     """A stage with a Q-table's heat map, arrows and values on it. `known` says which states have any."""
     model, tops = problem.model, problem.model.top(q)
-    scale = scale or Scale(tops[known])
+    scale = scale or Scale(tops[drawings.of(problem).heated(known)])
     scene = scene | {"view": view(scene, problem, scale, tops, policy, known, tied)}
     scene["legend"] = scale.legend("Cost to go" if model.costs else "Value", model.costs)
     return scene | drawings.of(problem).entries(scene, q)
@@ -100,7 +100,7 @@ def of_result(result: "Result", timeline: bool = False, detailed: bool = True) -
         lines.append(line_of(problem, best.route, best.policy, "Best route", "best", "dash"))
     marks = [state for finding in result.findings for state in finding.states]
     known = result.known
-    scale = Scale(result.tops[known])
+    scale = Scale(result.tops[drawings.of(problem).heated(known)])
     scene = with_table(stage(problem, lines, marks), problem, result.q, result.policy, known, scale, result.tied)
     if not detailed and scene.pop("q", None):
         scene["has_more"] = True

@@ -18,7 +18,9 @@ RECIPES = {"textbook-first": "Textbook first", "textbook": "Textbook", "assisted
 def chosen(workspace: Workspace) -> dict[str, Any]:
     """What the recipe makes of the settings, if that is known or quick to find out."""
     if result := workspace.draft.training.result():
-        return result.settings if result.finished else result.settings | {"episodes": None}
+        return (
+            {"episodes": result.episodes} | result.settings if result.finished else result.settings | {"episodes": None}
+        )
     if not training.is_small(workspace.problem):
         return {"gamma": workspace.problem.gamma}
     from qlearning.learning.recipes import resolve

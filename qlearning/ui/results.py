@@ -158,7 +158,8 @@ def curves(workspace: Workspace, result: "Result", height: int) -> None:
         st.caption("No episode has ended, so there is no curve.")
         return
     offered, kept = measures(result), session.current().kept
-    measure = kept["curve"] if kept.get("curve") in offered else "return"
+    telling = "return" if result.returns.min() < result.returns.max() else "steps"
+    measure = kept["curve"] if kept.get("curve") in offered else telling
     with st.container(key="curves"):
         style = {"options": list(offered), "format_func": lambda name: offered[name].title.replace("*", r"\*")}
         style |= {"required": True, "label_visibility": "collapsed"}

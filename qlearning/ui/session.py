@@ -26,7 +26,6 @@ KEEP_LEARNING = "settings before keep learning"
 FIXED_BY_CARRYING_ON = ("recipe", "steps", "learning_gamma", "step_charge")
 UNDO_STEPS = 200
 UNDO_BYTES = 20 * 2**20
-NOT_EDITABLE = "The dashboard has no editor for this kind of problem."
 
 
 def _textbook_first(experiment: Experiment) -> Experiment:

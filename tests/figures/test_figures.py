@@ -45,13 +45,15 @@ def test_a_large_graph_is_drawn_as_its_route_and_neighbours():
 def test_the_timeline_is_bounded_at_any_size(side):
     maze = editing.obstacles(editing.resized(Maze("SG"), side, side), 0)
     result = train(maze, episodes=40)
-    frames = scene.of_result(result, timeline=True)["frames"]
-    assert len(frames) >= 8
+    shown = scene.of_result(result, timeline=True)
+    frames, film = shown["frames"], shown.get("film", {"steps": []})
+    assert len(frames) + len(film["steps"]) >= 8
     assert frames[-1]["at"] == 40
-    assert len(json.dumps(frames)) < 1_200_000
+    assert len(json.dumps([frames, film])) < 1_200_000
 
 
-def test_value_spreads_back_from_the_goal():
+def test_value_spreads_back_from_the_goal(monkeypatch):
+    monkeypatch.setattr("qlearning.figures.film.MOST_MOVES", 0)  # snapshots from the first episode on
     frames = scene.of_result(train("dyna-maze"), timeline=True)["frames"]
     known = [np.count_nonzero(np.frombuffer(base64.b64decode(frame["heat"]), np.uint8)) for frame in frames]
     assert known == sorted(known)

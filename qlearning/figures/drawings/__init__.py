@@ -43,6 +43,10 @@ class Drawing(ABC):
     def view(self, stage: Scene, values: Values, stride: int = 1) -> Scene:
         """Heat, arrows and values. A stride allows merging squares of that many places a side."""
 
+    def heated(self, known: Flags) -> Flags:
+        """Those of the known states that show their heat, and so set its scale."""
+        return known
+
     def entries(self, stage: Scene, q: Floats) -> Scene:
         """What the scene gains from a whole Q-table."""
         return {}

@@ -11,7 +11,7 @@ from qlearning.figures.drawings import Drawing, Scene, Values, packed
 from qlearning.figures.heat import Scale
 from qlearning.problems import Maze
 from qlearning.problems.cells import CELLS
-from qlearning.problems.model import Counts, Floats
+from qlearning.problems.model import Counts, Flags, Floats
 
 Q_ENTRIES = 1_100_000  # past this, hovering shows no Q-values
 VALUED_CELLS = 1600  # past this, a cell's number is read from the Q-values, once it is zoomed in on
@@ -51,6 +51,10 @@ class MazeDrawing(Drawing):
             written = values.known | (values.tops == 0) & ~model.terminal  # a pessimistic start would only puzzle
             view["values"] = packed(self._spread(np.where(written, model.shown(values.tops), np.nan), np.nan))
         return view
+
+    def heated(self, known: Flags) -> Flags:
+        exits = [row * self.maze.shape[1] + column for row, column, _, rule in self.maze.cell_rewards if rule == "exit"]
+        return known & ~np.isin(self.maze.model.place, exits)
 
     def entries(self, stage: Scene, q: Floats) -> Scene:
         maze, model = self.maze, self.maze.model

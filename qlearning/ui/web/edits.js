@@ -61,10 +61,10 @@ class Edits {
     this.trigger("edits", { client: outbox.client, edits: outbox.edits, at: outbox.sentAt });
   }
 
-  /** Only this page takes edits, so a link to another waits until they have arrived. */
+  /** A link to another page waits for the edits, so that it never shows the work as it was before them. */
   holdLink(event) {
     const link = event.target.closest("a[href]");
-    if (!this.pending?.length || link?.origin !== location.origin || event.ctrlKey || event.metaKey) return;
+    if (!outbox.edits.length || link?.origin !== location.origin || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();
     outbox.leaving = link;
