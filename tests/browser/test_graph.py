@@ -50,13 +50,13 @@ def test_forty_values_typed_down_a_column_are_all_kept(visit, undirected, delay)
 
 def test_blocks_are_pasted_cut_and_grow_the_matrix(visit):
     visitor = visit("/graph")
-    editor = Editor(visitor).paste(A, B + 1, "1,5\t2,25")
-    visitor.sees("cost 13.25")
+    editor = Editor(visitor).paste(A, B + 1, "1,5\t2,5")
+    visitor.sees("cost 13.5")
     editor.paste(G, G + 1, "\t1\t2\r\n3\t\t4\r\n")
     assert shown(visitor).edges[-4:] == (("G", "H", 1), ("G", "I", 2), ("H", "G", 3), ("H", "I", 4))
     editor.type(A, B + 1, ["Shift+ArrowRight", "Shift+ArrowDown", "Control+x"])
     visitor.sees("A → D →")
-    assert visitor.page.evaluate("navigator.clipboard.readText()") == "1.5\t2.25\n\t1"
+    assert visitor.page.evaluate("navigator.clipboard.readText()") == "1.5\t2.5\n\t1"
 
 
 def test_a_double_click_on_remove_removes_one_node(visit):

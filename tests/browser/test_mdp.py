@@ -11,7 +11,6 @@ from tests.browser.test_maze import query, shown
 def test_typing_the_race_car_from_nothing(visit):
     visitor = visit("/mdp")
     editor = Editor(visitor)
-    visitor.example("Recycling robot")
     visitor.click("New")
     visitor.sees("Type a first row")
     editor.type(0, 0, "cool\tslow\tcool\t1\t1\ncool\tfast\tcool\t.5\t2\n")

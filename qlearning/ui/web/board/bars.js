@@ -62,6 +62,7 @@ class BarsPicture extends ListedPicture {
   }
 
   describe(id, view) {
+    if (!this.order.has(id)) return "";
     const order = this.order.get(id), best = view?.arrows[order].slice(0, 8).map((action) => this.scene.actions[action]).join(", ");
     return this.heading(this.scene.nodes[order].name, view?.values[order]) + (best ? `\nBest: ${best}` : "");
   }

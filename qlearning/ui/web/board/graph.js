@@ -146,6 +146,7 @@ class GraphPicture extends ListedPicture {
   }
 
   describe(id, view) {
+    if (!this.nodes.has(id)) return "";
     const node = this.nodes.get(id), value = view?.values[node.order];
     const edges = [...this.edges.values()].filter(({ from }) => from === id).slice(0, 12);
     return [this.heading(node.name, value), ...edges.map(({ to, label }) => `→ ${this.nodes.get(to).name}  ${label}`)].join("\n");
@@ -162,9 +163,9 @@ class MdpPicture extends GraphPicture {
     return dots.length === 1 ? [[from, dots[0].id], [dots[0].id, to]] : [[from, to]];
   }
 
-  between(from, to, along) {
+  between(from, to, along, action) {
     const { states = [], actions } = this.walked ?? {}, step = states.findIndex((state, i) => state === from && states[i + 1] === to);
-    const hops = this.hops(from, to, actions?.[step]), far = along * hops.length, hop = Math.min(Math.floor(far), hops.length - 1);
+    const hops = this.hops(from, to, action ?? actions?.[step]), far = along * hops.length, hop = Math.min(Math.floor(far), hops.length - 1);
     return this.curve(...hops[hop])(far - hop);
   }
 

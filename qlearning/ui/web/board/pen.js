@@ -43,6 +43,7 @@ class GraphPen {
   edgeAt(event) { return this.picture.edgeAt(this.board.point(event), event.pointerType === "touch" ? 18 : 8); }
 
   queue(edit) {
+    this.board.tip.hidden = true;
     this.board.queue(edit);
     this.board.reload();
   }
