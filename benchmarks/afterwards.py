@@ -3,14 +3,14 @@
 from benchmarks.common import heading, row, scattered, timed
 from benchmarks.scaling import edge_list
 from qlearning import check, load, train
-from qlearning.experiment.stepping import Replay
+from qlearning.experiment.stepping.steppers import RunStepper
 from qlearning.figures.pictures import walk_gif
 from qlearning.files import documents, exports
 
 
 def measure(problem):
     result, early = train(problem), train(problem, alpha=0.5, episodes=200)
-    replay, table = Replay(result), exports.table_csv(early.q_table)
+    replay, table = RunStepper(result), exports.table_csv(early.q_table)
     works = [
         lambda: replay.step(result.steps - 1),
         lambda: replay.step(result.steps),

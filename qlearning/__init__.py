@@ -3,6 +3,7 @@
 from qlearning.api.comparing import compare
 from qlearning.api.marking import audit, check
 from qlearning.api.problems import load, to_gymnasium
+from qlearning.api.replaying import replay
 from qlearning.api.solving import solve
 from qlearning.api.training import link, train
 from qlearning.problems import MDP, Ambiguous, Graph, InputError, Maze
@@ -18,6 +19,7 @@ __all__ = [
     "compare",
     "link",
     "load",
+    "replay",
     "solve",
     "to_gymnasium",
     "train",

@@ -63,9 +63,7 @@ def _content_of(document: Document) -> Sequence[Any]:
 
 def pack(document: Document) -> str:
     """The document as one word that is safe in an address."""
-    data = _json(document, separators=(",", ":")).encode()
-    packed = zlib.compress(data, 9 if len(data) < 100_000 else 2 if len(data) > LINK_BYTES else 6)
-    return f"{VERSION}.{base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
+    return f"{VERSION}.{squeezed(_json(document, separators=(',', ':')).encode())}"
 
 
 def unpack(token: str, most_bytes: int = LINK_BYTES) -> Document:
@@ -73,6 +71,15 @@ def unpack(token: str, most_bytes: int = LINK_BYTES) -> Document:
     if not (version.isdecimal() and len(version) < 5):
         raise InputError(_DAMAGED)
     _check_version(int(version))
+    return _document(_content(unsqueezed(packed, most_bytes)))
+
+
+def squeezed(data: bytes) -> str:
+    packed = zlib.compress(data, 9 if len(data) < 100_000 else 2 if len(data) > LINK_BYTES else 6)
+    return base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+
+def unsqueezed(packed: str, most_bytes: int = LINK_BYTES) -> bytes:
     try:
         inflater = zlib.decompressobj()
         data = inflater.decompress(base64.urlsafe_b64decode(packed + "=="), most_bytes)
@@ -81,7 +88,7 @@ def unpack(token: str, most_bytes: int = LINK_BYTES) -> Document:
     if not inflater.eof:
         too_large = f"The link unpacks to more than the limit of {most_bytes >> 20} MB."
         raise InputError(too_large if len(data) == most_bytes else _DAMAGED)
-    return _document(_content(data))
+    return data
 
 
 def fits_link(token: str) -> bool:

@@ -118,7 +118,7 @@ def dialog() -> None:
     with left:
         for question in preview.questions:
             if question.option not in PLACES:
-                _ask(preview, question)
+                ask(question, preview.answers, preview.answer)
 
 
 def _show(preview: Preview) -> None:
@@ -142,7 +142,7 @@ def _show(preview: Preview) -> None:
         widgets.note(" ".join(preview.remarks))
 
 
-def _ask(preview: Preview, question: Ambiguous) -> None:
+def ask(question: Ambiguous, answers: dict[str, str], answer: Callable[[str, str], object]) -> None:
     option, choices = question.option, question.choices
     quotes = "“" in question.question  # the person's own text, which a label would take for Markdown
     if quotes:
@@ -151,8 +151,8 @@ def _ask(preview: Preview, question: Ambiguous) -> None:
         st.selectbox,
         option.replace("_", " ").capitalize() if quotes else question.question,
         f"open.answer.{option}",
-        answer if (answer := preview.answers.get(option)) in choices else question.likely,
-        lambda value: preview.answer(option, value),
+        answers[option] if answers.get(option) in choices else question.likely,
+        lambda value: answer(option, value),
         options=list(choices),
         format_func=choices.__getitem__,
         filter_mode=None,

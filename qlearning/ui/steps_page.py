@@ -1,168 +1,101 @@
-"""The Steps page: any one update of the current run, with its real numbers."""
+"""The Steps page: one update at a time, from the run, from a person at the keys, or from given episodes."""
 
-from html import escape
 from typing import TYPE_CHECKING
 
-import numpy as np
 import streamlit as st
 
-from qlearning.figures import scene, table
 from qlearning.files.documents import Document
-from qlearning.learning.settings import ALGORITHMS
-from qlearning.problems import Maze, words
-from qlearning.ui import address, components, learner_menu, results, session, sharing, toolbar, widgets
+from qlearning.ui import address, learner_menu, results, session, sharing, shell, toolbar, widgets
+from qlearning.ui.session import Workspace
+from qlearning.ui.steps import driving, given, place, quiz
+from qlearning.ui.steps.source import Source, plain_learner_menu
 
 if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
-    from qlearning.experiment.stepping import Replay, Step
+    from qlearning.ui.steps.explanation import Explanation
 
-LISTED_UPDATES = 8
+BY_HAND = {"drive": driving, "given": given}
 
 
 def show() -> None:
-    if address.arrive("steps"):
-        linked = st.query_params.get("step", "")
-        st.session_state["step"] = int(linked) if linked.isdecimal() and len(linked) < 16 else 1
-    workspace = session.current().workspace
+    if address.arrive("steps") and "step" in st.query_params:
+        _open_link()
+    st.html(shell.WEB / "steps.css")
+    workspace, at = session.current().workspace, place.current()
     menus = st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="menus")
-    status = results.Status(workspace)
-    result, number = status.result, max(st.session_state.get("step", 1), 1)
-    if result and result.steps and (result.finished or number <= result.steps):
-        from qlearning.experiment.stepping import Replay
-
-        replay, number = (workspace.draft.training.derived("replay", lambda: Replay(result)), min(number, result.steps))
-        with st.spinner("Replaying the run up to this step…"):
-            step = replay.step(number)
-        where = f"step {step.within:,}" if step.within else "scouting beforehand"
-        status.show(f"Episode {step.episode:,}, {where}")
-        widgets.show_error()
-        _controls(replay, step)
-        _explain(result, step)
+    top = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="stepping")
+    heading, (left, right) = top.container(key="step-title"), st.columns([5, 7], gap="medium")
+    with heading:
+        status = None if at.source in BY_HAND else results.Status(workspace)
+    with left:
+        source = _run(workspace, status) if status else BY_HAND[at.source].source(workspace)
+    explanation = _explained(source)
+    title = explanation.title if explanation else None
+    with heading:
+        status.show(title) if status else widgets.verdict(title or "These episodes cannot be used yet", "plain")
+    if explanation:
+        with top:
+            explanation.controls()
+        with left:
+            explanation.board()
+            explanation.other_updates()
+        with right:
+            explanation.update()
+            if status:
+                learner_menu.recipe_switch(workspace)
     else:
-        status.show("This run has no steps: it starts where it ends" if result and result.finished else None)
-        widgets.show_error()
+        with right:
+            widgets.show_error()
+    query = at.query(explanation.step.number if explanation else at.step) | source.query
     with menus:
-        toolbar.problem_switch()
-        learner_menu.show(workspace)
-        sharing.share_menu(Document(workspace.experiment), "this run, and points at this step", step=str(number))
-    address.follow(workspace.draft.token, step=str(number))
-    status.finish()
+        _menus(workspace, source, explanation, query)
+    address.follow(workspace.draft.token, **query)
+    if status:
+        status.finish()
 
 
-def _controls(replay: "Replay", step: "Step") -> None:
-    result = replay.result
-
-    def go(number: int) -> None:
-        st.session_state["step"] = min(max(number, 1), result.steps)
-
-    def shift(by: int) -> None:
-        go(min(st.session_state.get("step", 1), result.steps) + by)
-
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        st.button("Back", icon=":material/chevron_left:", on_click=widgets.action(shift, -1), disabled=step.number == 1)
-        st.button(
-            "Next",
-            icon=":material/chevron_right:",
-            on_click=widgets.action(shift, 1),
-            disabled=step.number == result.steps,
-            type="primary",
-        )
-        st.button(
-            "Next change",
-            icon=":material/last_page:",
-            on_click=widgets.action(lambda: go(replay.next_change(step.number))),
-            disabled=step.number == result.steps,
-            help="Skip the steps that leave the table as it is.",
-        )
-        episodes = max(result.episodes, step.episode)
-        length = int(result.lengths[step.episode - 1]) if step.episode <= result.episodes else max(step.within, 1)
-        widgets.bound(
-            st.number_input,
-            f"Episode, of {episodes:,}",
-            "steps.episode",
-            step.episode,
-            lambda episode: go(replay.locate(episode)),
-            min_value=1,
-            max_value=episodes,
-            width=170,
-        )
-        widgets.bound(
-            st.number_input,
-            f"Step, of {length:,}",
-            "steps.within",
-            step.within,
-            lambda within: go(replay.locate(step.episode, within)),
-            min_value=0,
-            max_value=length,
-            width=170,
-        )
+def _open_link() -> None:
+    visitor, query = session.current(), st.query_params.to_dict()
+    place.open_link(query)
+    if not visitor.error and (source := BY_HAND.get(place.current().source)):
+        widgets.action(source.open_link, visitor.workspace, query)()
 
 
-def _story(result: "Result", step: "Step") -> str:
-    problem, model = result.problem, result.model
-    here, there, move = (
-        problem.name(model.state_of[step.move]),
-        problem.name(step.next_state),
-        problem.move_name(step.move),
+def _run(workspace: Workspace, status: results.Status) -> Source:
+    if not (result := status.result) or not (result.finished or place.current().step <= result.steps):
+        return Source()
+    from qlearning.experiment.stepping.steppers import RunStepper
+
+    stepper = workspace.draft.training.derived("steps", lambda: RunStepper(result))
+    over = "" if result.steps else "This run has no steps: it starts where it ends."
+    return Source(stepper, result.settings, note=over, help=result.assistance)
+
+
+def _explained(source: Source) -> "Explanation | None":
+    if source.stepper is None:
+        return None
+    from qlearning.ui.steps.explanation import Explanation
+
+    with st.spinner("Learning up to this step…"):
+        return Explanation(source, source.stepper)
+
+
+def _menus(workspace: Workspace, source: Source, explanation: "Explanation | None", query: dict[str, str]) -> None:
+    at = place.current()
+    widgets.bound(
+        st.segmented_control,
+        "Steps from",
+        "source",
+        at.source,
+        lambda chosen: place.change(source=chosen, update=0),
+        options=list(place.SOURCES),
+        format_func=place.SOURCES.get,
+        required=True,
+        label_visibility="collapsed",
     )
-    manner = {
-        "explored": "explored: it tried",
-        "exploited": "exploited: it took a best move,",
-        "scouted": "scouted: it took the next move in turn,",
-    }[step.manner]
-    chosen = move if isinstance(problem, Maze) else f"the edge to {move}"
-    arrival = f"It slipped sideways and came to {there}" if step.slipped else f"It came to {there}"
-    earned = f"a reward of {words.number(step.reward)}"
-    earned = f"a cost of {words.number(-step.reward)}, which is {earned}" if model.costs else earned
-    ending = {
-        "ended": " That is an ending, so nothing lies ahead.",
-        "cut off": " The step cap ends the episode here.",
-        "": "",
-    }
-    return f"At {here} the agent {manner} {chosen}. {arrival}, with {earned}.{ending[step.ending]}"
-
-
-def _explain(result: "Result", step: "Step") -> None:
-    from qlearning.experiment import stepping as replay
-
-    problem, model = result.problem, result.model
-    state, policy = (int(model.state_of[step.move]), result.judge.policies.greedy(step.after, result.resolved.gamma))
-    changed = np.flatnonzero(step.before != step.after)
-    left, right = st.columns([9, 11], gap="medium")
-    with left:
-        stage = scene.stage(problem, [scene.Line([state, step.next_state])], [state], "Where it stood")
-        scale = scene.Scale(result.tops[scene.learned(result, result.tops)])
-        shown = scene.with_table(
-            stage, problem, step.after, policy, scene.learned(result, model.top(step.after)), scale
-        )
-        components.board("steps", shown | {"agent": int(model.place[step.next_state]), "compact": True})
-    with right:
-        widgets.note(_story(result, step))
-        sampled = replay.sampled_update(result, step)
-        others = step.updates[bool(sampled) :]
-        lead = (
-            replay.formula(result, sampled, step.reward)
-            if sampled
-            else replay.formula(result, others.pop(0))
-            if others
-            else None
-        )
-        waiting = (
-            "Monte Carlo waits for the end of the episode."
-            if result.resolved.algorithm == "monte-carlo"
-            else "The model holds no surprise, so nothing is updated."
-        )
-        st.html(f'<p class="formula">{escape(lead or waiting)}</p>')
-        if result.resolved.algorithm == "double-q":
-            st.caption("That updates one of two tables. The table below is their mean.")
-        source = replay.rule_source(result.resolved.algorithm)
-        st.code(source, height=190 if source.count("\n") > 8 else "content")
-        lit = {*changed[:1000].tolist(), *([step.move] if sampled else [])}
-        st.html(table.q_table(problem, step.after, policy, lit=lit, near=step.move))
-    with left:
-        if others := [update for update in others if update.new != update.old]:
-            if ALGORITHMS[result.resolved.algorithm].traces:  # these happen at once, so the largest can lead
-                others.sort(key=lambda update: -abs(update.new - update.old))
-            lines = [replay.formula(result, update) for update in others[:LISTED_UPDATES]]
-            more = f"\n… {words.count(len(changed), 'value')} changed in all" * (len(others) > LISTED_UPDATES)
-            widgets.note("Also changed:\n" + "\n".join(lines) + more)
+    toolbar.problem_switch()
+    plain_learner_menu(workspace, source.settings) if at.source in BY_HAND else learner_menu.show(workspace)
+    holds = f"{source.holds}, and opens {'the quiz ' * at.quiz}at this step"
+    sharing.share_menu(Document(workspace.experiment), holds, **query)
+    widgets.bound(st.toggle, "Quiz me", "quiz", at.quiz, lambda on: place.change(quiz=on))
+    if explanation and explanation.stepper.steps and at.quiz:
+        quiz.download(explanation.stepper, explanation.step, source.caption)

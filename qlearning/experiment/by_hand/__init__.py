@@ -1,0 +1,1 @@
+"""Learning from steps that a person gives or takes."""

@@ -1,0 +1,1 @@
+"""One step of learning at a time, explained."""
