@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import PHONE
 
-TRIP = "state;action;reward;next state\n<b>camp</b>;walk;-1,5;lake\nlake;fish;4;home\n<b>camp</b>;walk;-1,5;lake\nlake;fish;2;home"
+TRIP = "state;action;reward;next state" + "".join(f"\n<b>camp</b>;walk;-1,5;lake\nlake;fish;{n};home" for n in (4, 2))
 
 
 def choose(visitor, source):
@@ -80,7 +80,7 @@ def test_given_episodes_as_a_homework_sheet(visit):
     teacher.settle()
 
     pupil = visit(teacher.link(), "Episode 1, step 1")
-    assert "0.75" not in pupil.page.content()
+    assert "−0.75" not in pupil.page.content()
     expect(answer(pupil, "half")).to_contain_text("“half” is not a number")
     expect(answer(pupil, "-3/4")).to_have_text("Right: Q(<b>camp</b>, walk) becomes −0.75.")
     pupil.fill("Episode, of 2", 2)

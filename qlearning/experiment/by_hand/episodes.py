@@ -10,6 +10,7 @@ from qlearning.learning.recipes import resolve
 from qlearning.learning.settings import Settings
 from qlearning.problems import MDP, Problem
 
+ALPHA = 0.5  # unless another is given. It does not fall, so that the updates can be worked by hand
 ROOM = 2000  # the least step cap, so that an episode can grow without the learner starting again
 #: Settings of the learner's own wandering, which given steps take the place of.
 OWN_WAY = ("episodes", "steps", "max_steps", "random_starts", "scouting")
@@ -50,7 +51,9 @@ class Lesson:
         self.bounds = [0, *(at for at, each in enumerate(self.transitions, 1) if each.last or at == self.steps)]
         self.lengths = [end - begin for begin, end in zip(self.bounds, self.bounds[1:], strict=False)]
         self.episodes = len(self.lengths)
-        plain = dict.fromkeys(OWN_WAY) | {"recipe": "textbook", "max_steps": max([ROOM, *self.lengths])}
+        plain: dict[str, Any] = dict.fromkeys(OWN_WAY) | {"recipe": "textbook", "max_steps": max([ROOM, *self.lengths])}
+        if settings.alpha is None and not self.algorithm.whole_episodes:
+            plain["alpha"] = ALPHA
         self._settings = settings.but(**plain)
         self.era = Era(self.problem, resolve(self._settings, self.problem.model, self.problem.discount))
 

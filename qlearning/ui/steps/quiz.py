@@ -38,7 +38,7 @@ def show(working: "Working") -> None:
             widgets.note(f"Not {given}: {working.entry} becomes {new}.", "error")
         return
     with (
-        st.form("steps.quiz", border=False),
+        st.form("steps.question", border=False),
         st.container(horizontal=True, vertical_alignment="center", key="question"),
     ):
         widgets.note(f"What does {working.entry} become?")
