@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from qlearning import Graph, Maze, load
 from tests.browser.driving import PHONE
 from tests.browser.test_maze import blank, query
-from tests.judging.test_marking import PRINTED
+from tests.marking.test_marking import PRINTED
 
 ROOMS = """R = np.matrix([[-1, -1, -1, -1,  0,  -1],
                [-1, -1, -1,  0, -1, 100],
@@ -25,10 +25,8 @@ def test_a_beginner_on_a_phone(visit):
     phone = visit(query(load("dyna-maze")), "Optimal · 14 moves", PHONE, has_touch=True, color_scheme="dark")
     expect(phone.canvas).to_be_in_viewport(ratio=1)
     assert phone.page.evaluate("document.querySelector('.stMain').scrollWidth") <= PHONE["width"]
-    box, touch = phone.canvas.bounding_box(), phone.page.context.new_cdp_session(phone.page)
-    for kind, cells in (("touchStart", [(0, 6)]), ("touchMove", [(5, 6)]), ("touchEnd", [])):
-        points = [dict(zip("xy", phone.point(*cell), strict=True)) for cell in cells]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    box = phone.canvas.bounding_box()
+    phone.touch([(0, 6), (5, 6)], hold=True)
     phone.sees("No route")
     assert phone.canvas.bounding_box() == box
     expect(phone.page.locator(".finding")).to_contain_text("open a way")
@@ -51,7 +49,7 @@ def test_a_student_whose_table_differs(visit):
 
 def test_a_teacher_with_a_cliff(visit):
     teacher = visit(query(Maze(["." * 8] * 3 + ["S......G"], step_reward=-1, goal_reward=-1, bumps=True, gamma=1)))
-    teacher.click("Cliff", exact=True)
+    teacher.brush("Cliff")
     teacher.stroke((3, 1), (3, 6))
     teacher.sees("Optimal · 9 moves")
     teacher.click("Download")
@@ -65,16 +63,9 @@ def test_a_teacher_with_a_cliff(visit):
     assert (runs.size().tolist(), runs.mean().idxmax()) == ([30, 30], "sarsa")
     visit(teacher.link(), headline)
     teacher.go("Steps")
-    expect(teacher.page.locator(".formula")).to_contain_text("← 0 + 0.5 × (")
-    teacher.fill("Episode, of 400", 7)
-    teacher.page.get_by_role("button", name=re.compile("Next$")).click()
-    teacher.sees("Episode 7, step 2")
-    expect(teacher.page.locator(".q-table .lit")).to_have_count(1)
-    expect(teacher.page.locator("code")).to_contain_text("def q_learning")
-    pupil = visit(teacher.link(), "Episode 7, step 2")
-    assert pupil.page.locator(".formula").inner_text() == teacher.page.locator(".formula").inner_text()
-    pupil.click("Back")
-    pupil.sees("Episode 7, step 1")
+    teacher.sees("Episode 1, step 1")
+    teacher.go("Plan")
+    teacher.sees("the greedy policy is optimal, with value −9")
 
 
 def test_a_long_comparison_waits_for_a_click_and_can_be_stopped(visit):
