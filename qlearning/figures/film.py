@@ -31,7 +31,7 @@ def learner_at_the_last_change(result: "Result") -> Learner | None:
 
 
 def steps(result: "Result", learner: Learner, scale: Scale) -> list[list[Any]]:
-    """Takes the steps. Each is its two places, its episode, a label, a caption and its changes."""
+    """Takes the steps. Each is its two places, its episode, a label, a caption, its action and its changes."""
     problem, model, now = result.problem, result.model, learner.now
     taken: list[list[Any]] = []
     changes: list[tuple[int, int, float, float, list[int]]] = []
@@ -51,7 +51,7 @@ def steps(result: "Result", learner: Learner, scale: Scale) -> list[list[Any]]:
             changes.append((len(taken), changed, q[changed], *_best(result, q, model.state_of[changed])))
         before[:] = q
         places = model.place[[state, model.next_state[now["outcome"]]]].tolist()
-        taken.append([*places, episode, label, caption, []])
+        taken.append([*places, episode, label, caption, int(model.action[move]), []])
     if changes:
         _attach(result, scale, taken, changes)
     return taken

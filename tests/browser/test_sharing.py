@@ -23,7 +23,10 @@ def test_a_link_opens_on_a_cold_server_with_the_same_table(visit, tmp_path):
     assert "/graph?x=" in link
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     with Server(tmp_path / "log", streamlit_run(), env=environment) as cold:
-        receiver = visit(cold.url + link[link.index("/graph") :], sender.verdict.inner_text())
+        receiver = visit(None)
+        receiver.page.goto(cold.url + link[link.index("/graph") :])
+        expect(receiver.verdict).to_have_text(sender.verdict.inner_text(), timeout=240_000)  # it compiles everything
+        receiver.settle()
         assert receiver.page.locator(".q-table").inner_text() == table
         receiver.go("Maze")
         receiver.page.close()

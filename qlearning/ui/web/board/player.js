@@ -52,10 +52,11 @@ class Player {
 
   /** Where the agent is. At rest in a film, it has made the step that is shown. */
   agent(picture) {
-    const [from, to = from] = this.moment.move ?? [];
-    if (from === undefined || !picture.centre(from) || !picture.centre(to)) return null;
-    if (from === to) return picture.centre(to);
-    return picture.between(from, to, this.reel.ends ? (this.playing ? Math.min(2 * (this.time - this.step), 1) : 1) : this.time - this.step);
+    const [from, to] = this.moment.move ?? [];
+    if (from === undefined || !picture.centre(from)) return null;
+    if (to === undefined || !picture.centre(to)) return picture.centre(from);
+    const along = this.time - this.step;
+    return picture.between(from, to, !this.reel.ends ? along : this.playing ? Math.min(2 * along, 1) : 1, this.moment.action);
   }
 
   moveCurveCursor(episode) {

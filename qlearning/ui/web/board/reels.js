@@ -4,8 +4,8 @@ const TIMES = { name: "speed", usual: 1, choices: [0.25, 0.5, 1, 2, 4], label: (
 
 /** The agent walking a route, again and again. */
 class Walk {
-  constructor({ states = [], cycle = 0 } = {}) {
-    Object.assign(this, { states, cycle, length: Math.max(states.length - 1, 0), speeds: TIMES, identity: String(states) });
+  constructor({ states = [], actions = [], cycle = 0 } = {}) {
+    Object.assign(this, { states, actions, cycle, length: Math.max(states.length - 1, 0), speeds: TIMES, identity: String(states) });
   }
 
   advance(time, seconds, speed) {
@@ -14,7 +14,7 @@ class Walk {
     return next > this.length + pace * 1.2 ? 0 : next;  // after a rest at the end
   }
 
-  at(step) { return { label: this.length ? `Move ${step} of ${this.length}` : "", move: this.states.slice(step, step + 2) }; }
+  at(step) { return { label: this.length ? `Move ${step} of ${this.length}` : "", move: this.states.slice(step, step + 2), action: this.actions[step] }; }
 }
 
 /** Views that Python made, one after the other. */
@@ -47,13 +47,13 @@ class Film {
   at(step) {
     if (step >= this.steps.length) return this.later.at(Math.floor((step - this.steps.length) / this.span));
     if (!(this.applied <= step)) Object.assign(this, { applied: 0, view: { ...structuredClone(this.first), heat: unpacked(this.first.heat), version: 0 } });
-    const { view } = this, [from, to, at, label, note, changes] = this.steps[step];
+    const { view } = this, [from, to, at, label, note, action, changes] = this.steps[step];
     for (; this.applied <= step; this.applied++) {
-      for (const [place, level, value, actions, action, q] of this.steps[this.applied][5]) {
-        this.picture.learn(view, place, { level, value, actions, entries: [[action, q]] });
+      for (const [place, level, value, actions, changed, q] of this.steps[this.applied].at(-1)) {
+        this.picture.learn(view, place, { level, value, actions, entries: [[changed, q]] });
       }
     }
     view.version++;
-    return { view, label, note, at, move: [from, to], lit: new Set(changes.map(([place]) => place)) };
+    return { view, label, note, at, move: [from, to], action, lit: new Set(changes.map(([place]) => place)) };
   }
 }
