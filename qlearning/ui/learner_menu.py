@@ -1,5 +1,6 @@
 """The learner's settings."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -35,19 +36,14 @@ def tune(workspace: Workspace, gesture: object = None, /, **changes: Any) -> Non
     workspace.change(gesture, **changes | ({} if implied == recipe else {"recipe": recipe}))
 
 
+def _recipe(workspace: Workspace, widget: Callable[..., Any], key: str, **style: Any) -> None:
+    style |= {"options": list(RECIPES), "format_func": RECIPES.get, "label_visibility": "collapsed"}
+    recipe = workspace.experiment.settings.recipe_in_force
+    widgets.bound(widget, "Recipe", key, recipe, lambda new: workspace.change(recipe=new), **style)
+
+
 def recipe_switch(workspace: Workspace) -> None:
-    settings = workspace.experiment.settings
-    widgets.bound(
-        st.segmented_control,
-        "Recipe",
-        "recipe",
-        settings.recipe_in_force,
-        lambda recipe: workspace.change(recipe=recipe),
-        options=list(RECIPES),
-        format_func=RECIPES.get,
-        required=True,
-        label_visibility="collapsed",
-    )
+    _recipe(workspace, st.segmented_control, "recipe", required=True)
 
 
 def show(workspace: Workspace, comparing: bool = False) -> None:
@@ -79,15 +75,5 @@ def _controls(workspace: Workspace, comparing: bool) -> None:
     with st.expander("More", type="compact", expanded=bool(settings.given().keys() & others)):
         fields(others)
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.bound(
-            st.selectbox,
-            "Recipe",
-            "learner.recipe",
-            settings.recipe_in_force,
-            lambda recipe: workspace.change(recipe=recipe),
-            options=list(RECIPES),
-            format_func=RECIPES.get,
-            filter_mode=None,
-            label_visibility="collapsed",
-        )
+        _recipe(workspace, st.selectbox, "learner.recipe", filter_mode=None)
         st.button("Set all to auto", on_click=widgets.action(tune, workspace, **dict.fromkeys(TUNING)))

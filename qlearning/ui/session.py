@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 RECIPE = "textbook-first"
 KEEP_LEARNING = "settings before keep learning"
 FIXED_BY_CARRYING_ON = ("recipe", "steps", "learning_gamma", "step_charge")
+NO_PART_OF_THE_WORLD = {"positions": None}  # of a graph's nodes
 UNDO_STEPS = 200
 UNDO_BYTES = 20 * 2**20
 
@@ -125,8 +126,8 @@ class Workspace:
 
     def _in_world(self, problem: Problem, gesture: object) -> Experiment:
         experiment = self.experiment
-        if problem == experiment.problem:
-            return experiment
+        if problem.fields() | NO_PART_OF_THE_WORLD == experiment.problem.fields() | NO_PART_OF_THE_WORLD:
+            return replace(experiment, problem=problem)
         if not self.keeps_learning:
             return Experiment(problem, experiment.settings)
         # A world that the agent has not finished with, such as half of a stroke, is no part of its story.

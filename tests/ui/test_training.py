@@ -83,3 +83,15 @@ def test_undo_brings_a_large_maze_back_trained():
     workspace.edit(editing.painted(workspace.problem, "#", [9]))
     workspace.undo()
     assert workspace.draft.training.result() is result is not None
+
+
+def test_a_stroke_is_one_change_of_the_world_and_a_dragged_node_is_none():
+    maze, graph = session.Workspace("maze"), session.Workspace("graph")
+    for workspace in (maze, graph):
+        workspace.keep_learning(True)
+    for cell in (0, 4):
+        train(maze.draft.training)
+        maze.edit(editing.painted(maze.problem, "#", [cell]), gesture="stroke")
+    train(graph.draft.training)
+    graph.edit(graph.problem.but(positions=[("A", 0.5, 0.5)]))
+    assert (len(maze.experiment.earlier), graph.experiment.earlier, len(graph.problem.positions)) == (1, (), 1)
