@@ -88,10 +88,6 @@ def with_table(
     return scene | drawings.of(problem).entries(scene, q)
 
 
-def learned(result: "Result", tops: Floats) -> Flags:
-    return result.known_in(tops)
-
-
 def of_result(result: "Result", timeline: bool = False, detailed: bool = True) -> Scene:
     """Unless it is `detailed` it has no Q-values, which are most of a large scene, and the board may ask for them."""
     problem, best = result.problem, result.judge.truth

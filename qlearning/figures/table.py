@@ -1,6 +1,5 @@
 """The Q-table as HTML, a page at a time."""
 
-from collections.abc import Collection
 from functools import cache
 from html import escape
 from itertools import groupby
@@ -31,15 +30,10 @@ def q_table(
     policy: Indices,
     page: int = 0,
     untried: Flags | None = None,
-    lit: Collection[int] = (),
-    near: int | None = None,
     height: int = 420,
     tied: Flags | None = None,
 ) -> str:
-    """Best moves are marked, untried ones set apart and `lit` ones highlighted.
-
-    With `near`, only the rows around that move are shown, whatever the page.
-    """
+    """Best moves are marked, and untried ones set apart."""
     model = problem.model
 
     states, actions = HEADINGS.get(problem.kind, (problem.noun.title(), "action"))
@@ -57,7 +51,6 @@ def q_table(
         looks = {
             "best": policy[model.state_of[move]] == move if tied is None else tied[move],
             "untried": untried is not None and untried[move],
-            "lit": move in lit,
         }
         classes = " ".join(name for name, holds in looks.items() if holds)
         return f'<td class="{classes}">{words.number(shown[move], digits(model.state_of[move]))}</td>'
@@ -68,16 +61,11 @@ def q_table(
     def heading(name: object, scope: str) -> str:
         return f'<th scope="{scope}" title="{escape(str(name))}">{escape(short.get(str(name), str(name)))}</th>'
 
-    def window(rows: np.ndarray, centre: int) -> list[int]:
-        first = (
-            page * PAGE if near is None else min(max(int(np.searchsorted(rows, centre)) - 4, 0), max(len(rows) - 9, 0))
-        )
-        return rows[first : first + (PAGE if near is None else 9)].tolist()
-
+    rows = slice(page * PAGE, (page + 1) * PAGE)
     body = []
     if _is_wide(problem):
         head = [f"{states} ╲ {actions}", *problem.headings]
-        for state in window(np.flatnonzero(~model.terminal), 0 if near is None else model.state_of[near]):
+        for state in np.flatnonzero(~model.terminal)[rows].tolist():
             moves = range(model.first_move[state], model.first_move[state + 1])
             filled, cells = {int(model.action[move]): cell(move) for move in moves}, []
             for is_filled, run in groupby(range(len(problem.actions)), filled.__contains__):
@@ -86,7 +74,7 @@ def q_table(
             body.append(row(state, "".join(cells)))
     else:
         head = [states, actions.title(), "Q"]
-        for move in window(np.arange(model.moves), near or 0):
+        for move in range(model.moves)[rows]:
             body.append(row(model.state_of[move], heading(problem.move_name(move), "row") + cell(move)))
     top = "".join(heading(name, "col") for name in head)
     return (

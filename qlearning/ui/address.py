@@ -26,6 +26,7 @@ class _Tab:
     found: dict[str, Any] | None = None  # the browser's answer, until it has been used
     begun: bool = False
     stored: str = ""  # the last index that was sent
+    written: dict[str, str] | None = None  # the last address
     full: bool = False
 
     def hear(self, message: dict[str, Any]) -> None:
@@ -102,5 +103,7 @@ def follow(token: str, **extra: str) -> None:
     query = {"x": token} if documents.fits_link(token) else {"saved": store.name_of(visitor.workspace.draft.token)}
     visitor.addresses[-1] = query.get("saved") or store.name_of(token)
     _save(LATE)
-    if st.query_params.to_dict() != query | extra:
+    # The browser may have asked for this run before the last address reached it, so its word is not enough.
+    if not st.query_params.to_dict() == query | extra == _tab().written:
+        _tab().written = query | extra
         st.query_params.from_dict(query | extra)
