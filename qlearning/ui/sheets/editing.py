@@ -39,8 +39,8 @@ def apply(workspace: Workspace, edit: Edit) -> None:
         return
     if tool in ("write", "paste"):
         change = sheet.written(row, edit["column"], edit["block"] if tool == "write" else cells.pasted(edit["text"]))
-    elif row < len(sheet):
-        change = sheet.inserted(row) if tool == "insert" else sheet.without(row)
+    elif tool in sheet.tools and row < len(sheet):
+        change = getattr(sheet, tool)(row)
     else:
         return
     workspace.edit(change.problem, typed=change.typed)

@@ -22,7 +22,7 @@ Unread = dict[tuple[int, int], tuple[str, str]]
 
 class Matrix(Sheet):
     name, label, invite, words, square = "matrix", "The matrix of edges", "new node", 1, True
-    tools: ClassVar[Mapping[str, str]] = {"remove": "Remove this node"}
+    tools: ClassVar[Mapping[str, str]] = {"without": "Remove this node"}
     problem: Graph
 
     @property

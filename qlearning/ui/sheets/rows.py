@@ -25,7 +25,7 @@ class Rows(Sheet):
     """Until all its rows make a problem, the last one that they made stands, and the difference is kept as typed."""
 
     invite = "new row"
-    tools: ClassVar[Mapping[str, str]] = {"insert": "Add a row below", "remove": "Remove this row"}
+    tools: ClassVar[Mapping[str, str]] = {"inserted": "Add a row below", "without": "Remove this row"}
     #: For each column of numbers, what an empty cell stands for. None if it may not be empty.
     defaults: ClassVar[Sequence[float | None]]
 

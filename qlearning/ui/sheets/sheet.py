@@ -30,7 +30,7 @@ class Sheet(ABC):
     name: ClassVar[str]
     label: ClassVar[str]
     invite: ClassVar[str]  # in the spare row at the end
-    tools: ClassVar[Mapping[str, str]]  # the buttons of each row
+    tools: ClassVar[Mapping[str, str]]  # the buttons of each row, by the method that each calls with it
     words: ClassVar[int]  # how many columns hold names; the rest hold numbers
     square: ClassVar[bool] = False  # whether the columns are named after the rows
 
@@ -74,9 +74,6 @@ class Sheet(ABC):
 
     @abstractmethod
     def without(self, row: int) -> Change: ...
-
-    def inserted(self, row: int) -> Change:
-        raise NotImplementedError
 
     @abstractmethod
     def following(self, problem: Any) -> Change:

@@ -102,9 +102,9 @@ class Sheet {
     data.rows.forEach((cells, at) => { this.rows[data.first + at] = [...cells]; });
     for (const { tool, row, column, block } of this.edits.pending.filter((edit) => edit.sheet === data.name)) {
       if (tool === "turn") this.first = row;
-      if (tool === "insert") this.rows.splice(row + 1, 0, []);
-      if (tool === "remove") this.rows.splice(row, 1);
-      this.count += { insert: 1, remove: -1 }[tool] ?? 0;
+      if (tool === "inserted") this.rows.splice(row + 1, 0, []);
+      if (tool === "without") this.rows.splice(row, 1);
+      this.count += { inserted: 1, without: -1 }[tool] ?? 0;
       block?.forEach((cells, down) => cells.forEach((text, across) => {
         (this.rows[row + down] ??= [])[column + across] = text;
         if (text) this.count = Math.max(this.count, row + down + 1);
@@ -149,7 +149,7 @@ class Sheet {
     const tools = row < this.count ? Object.entries(this.data.tools) : [], className = `tools ${tools.map(([tool]) => tool).join(" ")}`;
     if (cell.className === className) return;
     cell.className = className;
-    cell.replaceChildren(...tools.map(([value, label]) => element("button", { value, title: label, ariaLabel: label, tabIndex: -1 }, value === "insert" ? "+" : "×")));
+    cell.replaceChildren(...tools.map(([value, label]) => element("button", { value, title: label, ariaLabel: label, tabIndex: -1 }, value === "inserted" ? "+" : "×")));
   }
 
   showFooter(last) {
