@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 index: Any = np.uint32  # unsigned, so that no lookup has to allow for counting from the end
@@ -32,6 +32,12 @@ _lock = threading.Lock()
 def inlined(function: Function) -> Function:
     """Plain Python when Python calls it, and part of the machine code when a kernel does."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def interpreted_only(function: Function) -> Function:
+    """Plain Python when Python calls it, and nothing at all in a kernel."""
+    overload(function, strict=False, jit_options=_OPTIONS | {"forceinline": True})(lambda *types: lambda *values: None)
+    return function
 
 
 @cache

@@ -88,7 +88,7 @@ class Diagnosis:
         if settings.given().keys() & set(TUNING) or settings.recipe == "textbook":
             recipe = {"recipe": "textbook-first"} if settings.recipe == "textbook" else {}
             return Fix("Use automatic settings", dict.fromkeys(TUNING) | recipe)
-        if settings.algorithm != "q-learning":
+        if settings.algorithm != "q-learning" and not self.learner.averages:
             return USE_Q_LEARNING
         if self.experiment.earlier:
             return Fix("Start afresh", {"earlier": ()})
@@ -96,6 +96,8 @@ class Diagnosis:
             return cures.set_gamma(1)
         if self.judge.gamma == 1 and not self.model.seeks_route:  # cycles that sum to nothing can hide the way
             return cures.set_gamma(0.9)
+        if not self.learner.averages:
+            return Fix("Use prioritized sweeping", {"algorithm": "prioritized-sweeping"})
         return Fix("Try another seed", {"seed": (self.settings.seed + 1) % 2**53})
 
     def _trial(self, **changes: Any) -> int | None:

@@ -24,7 +24,8 @@ from qlearning.planning import kernel
 from qlearning.problems.model import Counts
 
 CHUNK_SECONDS = 0.05
-PATIENCE = (1, 10, 100)  # under chance, each round lets α fall that much later than the first
+PATIENT_STEPS = 300_000_000  # past the second round, an attempt that may take more is not made
+PATIENCE = (1, 10, 100, 1000, 10_000)  # under chance, each round lets α fall that much later than the first
 
 
 class Trainer:
@@ -173,7 +174,10 @@ def _setups(experiment: Experiment, judges: list[Judge]) -> Iterator[Setup]:
             # An attempt that would not be optimal even when fully learned is ended before it begins.
             remedy = next((each for each in remedies if not each or judge.is_served_by(**each)), None)
             if remedy is not None:
-                yield setup(settings.but(**remedy), patience)
+                attempt = setup(settings.but(**remedy), patience)
+                if patience > PATIENCE[1] and attempt.budget > PATIENT_STEPS:
+                    return
+                yield attempt
                 if not open_ended:
                     return
 

@@ -88,6 +88,8 @@ class Answer:
         assert self.value is not None and self.best is not None
         exact = self.judge.matches(np.array([self.model.shown(self.value)]), self.judge.truth, 0)[0]
         value, best = words.brief(self.value), words.brief(self.best)
+        if self.judge.truth.gamma == 1 and not self._by_chance:  # a sum that people check against their own numbers
+            value = words.number(self.value)
         amount = f"{'expected ' * self._by_chance}{'cost' if self.model.costs else 'value'} {value}"
         amount += "" if exact or value == best else f", the best is {best}"
         if not self.good:

@@ -21,7 +21,7 @@ class Scores(NamedTuple):
 
     worth: Floats  # its greedy policy's value from the start; −∞ where it has none
     optimal: Flags
-    learned: Flags  # optimal, or as good as it can get at a γ that makes a dearer route look best
+    learned: Flags  # optimal, or as good as it can get at a γ that hides the best route
     error: Floats  # mean distance from Q*
 
 
@@ -82,7 +82,9 @@ class Judge:
         exact, entries = self._learnable if errors else (NOTHING, 0)
         policies, tops, gaps = self.policies.read(tables, self.gamma, exact, EVERY_STATE if whole else ROUTE)
         worth, optimal = self.judged(policies)
-        learned = self.matches(self.policies.worth(policies, self.gamma), self.target) if self.misleads else optimal
+        learned = optimal
+        if self.misleads or (self.gamma == 0 and self.goal_fades):
+            learned = self.matches(self.policies.worth(policies, self.gamma), self.target)
         return (Scores(worth, optimal, learned, gaps / (entries or np.nan)), policies, tops)
 
     def judged(self, policies: Indices, margin: float = MARGIN) -> tuple[Floats, Flags]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qlearning.compiling import inlined
+from qlearning.compiling import interpreted_only
 from qlearning.problems.model import Counts, Flags, Floats, Indices
 
 
@@ -15,6 +15,7 @@ class World(NamedTuple):
     """What steps are sampled from. No rule is given it."""
 
     branches: bool  # whether any action has several outcomes; if none has, an action is its own outcome
+    three_each: bool  # outcomes to an action, as in a slippery maze
     first_outcome: Indices
     next_state: Indices  # per outcome
     reward: Floats
@@ -134,8 +135,15 @@ NOTED = ("action", "old", "alpha", "target", "new", "reward", "next_value", "tra
 REWARD, NEXT_VALUE, TRACE, TABLE, NEXT_STATE, BONUS = map(NOTED.index, NOTED[5:])
 
 
-@inlined
+@interpreted_only
 def note(agent: Agent, column: int, number: float) -> None:
     """Keep one of the numbers of the update that is being made, if anyone is looking."""
-    if len(agent.notes) and agent.now.noted < len(agent.notes):
+    if agent.now.noted < len(agent.notes):
         agent.notes[agent.now.noted, column] = number
+
+
+@interpreted_only
+def note_update(agent: Agent, action: int, old: float, alpha: float, target: float, new: float) -> None:
+    if agent.now.noted < len(agent.notes):
+        agent.notes[agent.now.noted, :REWARD] = action, old, alpha, target, new
+        agent.now.noted += 1

@@ -39,14 +39,13 @@ def normal(agent: Agent) -> float:
 @inlined
 def outcome_of(world: World, action: int, luck: float) -> int:
     """The first of an action's outcomes whose cumulative chance is above `luck`."""
-    low = world.first_outcome[action]
-    second = luck >= world.threshold[low]  # up to three are told apart without a branch
-    low = index(low + int(second) + int(second & (luck >= world.threshold[index(low + 1)])))
-    if luck >= world.threshold[low]:
-        high = index(world.first_outcome[action + 1] - 1)
-        while low < high:
-            middle = index((low + high) // 2)
-            low, high = (index(middle + 1), high) if luck >= world.threshold[middle] else (low, middle)
+    if world.three_each:  # told apart without a branch
+        low = index(3 * action)
+        return index(low + int(luck >= world.threshold[low]) + int(luck >= world.threshold[index(low + 1)]))
+    low, high = world.first_outcome[action], index(world.first_outcome[action + 1] - 1)
+    while low < high:
+        middle = index((low + high) // 2)
+        low, high = (index(middle + 1), high) if luck >= world.threshold[middle] else (low, middle)
     return low
 
 

@@ -39,6 +39,7 @@ class Era:
         anywhere = model.state_of[model.reachable[model.state_of]] if self.settings.random_starts else _indices(0)
         return World(
             branches=model.branches,
+            three_each=bool((np.diff(model.first_outcome) == 3).all()),
             first_outcome=model.first_outcome,
             next_state=model.next_state,
             reward=model.reward,

@@ -173,7 +173,8 @@ class Learner:
             self.change_world()
         log = self._log(due)
         if len(self.world.starts):
-            self.loop.run(self.world, self.agent, self.plan, log, last_step, self.era.until)
+            run = _wrapping(self.loop.run.function) if len(self.agent.notes) else self.loop.run
+            run(self.world, self.agent, self.plan, log, last_step, self.era.until)
         taken = self.now["snapshots"]
         return Snapshots(due[:taken], log.steps_then[:taken], log.updates_then[:taken], log.snapshots[:taken])
 
@@ -223,7 +224,10 @@ class Learner:
 
     @contextmanager
     def recording(self, most: int = 200) -> Iterator[list[Update]]:
-        """On leaving, the list holds the first updates that were made meanwhile, in order."""
+        """On leaving, the list holds the first updates that were made meanwhile, in order.
+
+        Until then the loop runs as plain Python, which gives the same bits.
+        """
         while self.era_is_over:
             self.change_world()
         quiet, updates, self.now.noted = self.agent, list[Update](), 0

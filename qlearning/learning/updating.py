@@ -1,7 +1,7 @@
 """The update that every rule makes."""
 
 from qlearning.compiling import inlined
-from qlearning.learning.agent import NEXT_VALUE, REWARD, Agent, note
+from qlearning.learning.agent import NEXT_VALUE, REWARD, Agent, note, note_update
 from qlearning.learning.table import set_q
 
 
@@ -25,8 +25,5 @@ def updated(agent: Agent, action: int, old: float, target: float) -> float:
         alpha *= agent.alpha_decay / (agent.alpha_decay + agent.samples[action] - 1)
     td_error = target - old
     new = target - (1 - alpha) * td_error  # old + α × td_error, in an order that lands on the target at α = 1
-    if len(agent.notes):
-        for column, number in enumerate((float(action), old, alpha, target, new)):
-            note(agent, column, number)
-        agent.now.noted += 1
+    note_update(agent, action, old, alpha, target, new)
     return new

@@ -102,17 +102,17 @@ class MDP(Problem):
 
     def label(self, state: int) -> str:
         name = self.name(state)
-        return f"{name}: {taxi.abbreviate(int(name))}" if self._is_taxi else str(name)
+        return f"{name}: {taxi.abbreviate(int(name))}" if self.is_taxi else str(name)
 
     @property
     def headings(self) -> Sequence[str]:
-        return taxi.ACTIONS if self._is_taxi else self.actions
+        return taxi.ACTIONS if self.is_taxi else self.actions
 
     def move_name(self, move: int) -> str:
         return self.headings[self.model.action[move]]
 
     @cached_property
-    def _is_taxi(self) -> bool:
+    def is_taxi(self) -> bool:
         """Edits may have made something else of it."""
         numbers = [str(number) for number in range(taxi.STATES)]
         return self.world == "taxi" and list(self.number) == numbers and self.actions == numbers[: len(taxi.ACTIONS)]

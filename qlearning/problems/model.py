@@ -133,8 +133,8 @@ class Model:
 
     @cached_property
     def thresholds(self) -> Floats:
-        """Per outcome, and one to spare: the chance of it or an earlier one. Empty unless it branches."""
-        found, counts = np.ones((len(self.chance) + 1) * self.branches), np.diff(self.first_outcome)
+        """Per outcome: the chance of it or an earlier one. Empty unless it branches."""
+        found, counts = np.ones(len(self.chance) * self.branches), np.diff(self.first_outcome)
         for count in np.flatnonzero(np.bincount(counts)) if self.branches else ():
             outcomes = self.intended[counts == count, None] + np.arange(count)
             sums = np.cumsum(self.chance[outcomes], axis=1)

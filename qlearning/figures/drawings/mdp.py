@@ -122,6 +122,6 @@ class Taxi(NodeDrawing):
 
 
 def drawing(mdp: MDP) -> Drawing:
-    if mdp._is_taxi:
+    if mdp.is_taxi:
         return Taxi(mdp)
     return Diagram(mdp) if fits_diagram(mdp.rows) and len(mdp.states) <= DIAGRAM_NODES else Bars(mdp)
