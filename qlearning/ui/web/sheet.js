@@ -93,7 +93,10 @@ class Sheet {
     this.show();
   }
 
-  turn(first) { this.queue({ tool: "turn", row: within(first, 0, Math.max(this.count + 1 - this.data.page, 0)) }); }
+  turn(first) {
+    this.queue({ tool: "turn", row: within(first, 0, Math.max(this.count + 1 - this.data.page, 0)) });
+    this.frame.scrollTop = first < this.count ? 0 : this.frame.scrollHeight;
+  }
 
   /** Python's rows, with the edits that it has yet to acknowledge on top. */
   replay() {
