@@ -56,3 +56,9 @@ def test_links_between_pages_lead_somewhere():
 def test_every_learner_setting_and_example_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     assert [name for name in [*ALGORITHMS, *Settings.model_fields, *PRESETS] if f"`{name}`" not in manual] == []
+
+
+def test_the_course_has_a_link_to_every_example():
+    links = re.findall(r"^\[(\S+) on \w+\]: (\S+)$", (ROOT / "docs" / "course.md").read_text("utf-8"), re.MULTILINE)
+    assert {name for name, _ in links} == set(PRESETS)
+    assert [name for name, link in links if load(link) != load(name)] == []
