@@ -44,7 +44,9 @@ def test_each_fixture_opens_whole():
     assert {path.name: open_source(path) for path in FOLDER.iterdir()} == DOCUMENTS
 
 
-@pytest.mark.parametrize("earlier", [3, [3], [{"until": 5}], [{"problem": {"kind": "maze", "rows": ["SG"]}, "until": -1}]])
+@pytest.mark.parametrize(
+    "earlier", [3, [3], [{"until": 5}], [{"problem": {"kind": "maze", "rows": ["SG"]}, "until": -1}]]
+)
 def test_a_damaged_story_is_refused(earlier):
     content = json.loads((FOLDER / "experiment.json").read_text("utf-8"))
     with pytest.raises(InputError, match="damaged"):
