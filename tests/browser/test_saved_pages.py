@@ -8,7 +8,6 @@ from qlearning.cli import main
 from qlearning.files.sources import open_source
 from qlearning.presets import PRESETS
 from qlearning.publishing import gallery
-from qlearning.publishing.results import comparison_page
 from tests.browser.driving import PHONE, Visitor
 
 
@@ -42,7 +41,7 @@ def test_a_run_replays_keeps_names_as_text_and_reads_back(from_disk, tmp_path):
 
 def test_a_comparison_reads_back_with_its_setup(from_disk, tmp_path):
     comparison = compare("trap-maze", algorithms=["q-learning", "sarsa"], runs=3, episodes=20)
-    (path := tmp_path / "comparison.html").write_text(comparison_page(comparison), "utf-8")
+    (path := tmp_path / "comparison.html").write_text(comparison.to_html(), "utf-8")
     from_disk.page.goto(path.as_uri())
     expect(from_disk.page.locator(".js-plotly-plot .legend")).to_contain_text("SARSA")
     expect(from_disk.canvas).to_be_visible()
