@@ -19,6 +19,7 @@ class Figure(NamedTuple):
     plan: PlanSetup | None = None  # without one, it is the example's classic comparison
 
 
+FIRST_COMPARISON = ComparisonSetup(algorithms=("q-learning", "sarsa"))
 _RANDOM_POLICY = PlanSetup(method="policy-evaluation")
 FIGURES = (
     Figure("Figure 3.2: the random policy's values", "gridworld-5x5", _RANDOM_POLICY),
@@ -37,7 +38,7 @@ def classic_of(example: str | None) -> ComparisonSetup:
     preset = PRESETS.get(example or "")
     if preset and preset.classic:
         return preset.classic.but(defaults=preset.classic_settings)
-    return ComparisonSetup(algorithms=("q-learning", "sarsa"), defaults={"alpha": 0.1})  # the same for both
+    return FIRST_COMPARISON
 
 
 def plan_of(workspace: Workspace) -> PlanSetup:

@@ -69,6 +69,8 @@ def show() -> None:
 
 def _setup(workspace: Workspace) -> ComparisonSetup:
     setup = workspace.setup or book.classic_of(workspace.draft.example)
+    if setup is book.FIRST_COMPARISON and workspace.experiment.settings.recipe:
+        setup = setup.but(defaults={"alpha": 0.1})  # the textbook recipe would give each learner its own
     try:
         if setup.state or setup.action:
             setup.watched(workspace.problem)

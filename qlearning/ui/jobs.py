@@ -89,7 +89,8 @@ def drive(job: Job, doing: str) -> None:
         nonlocal reported
         if time.perf_counter() > reported + REPORT_SECONDS:
             reported = time.perf_counter()
-            bar.progress(job.progress, "Compiling, once…" if compiling.is_compiling() else job.done_so_far, width=320)
+            text = "Compiling, once…" if compiling.is_compiling() else f"{job.done_so_far} in {job.seconds:.0f} s"
+            bar.progress(job.progress, text, width=320)
         return True
 
     job.run(report)

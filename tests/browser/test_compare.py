@@ -52,8 +52,8 @@ def test_each_stop_shows_the_runs_done_so_far(visit):
     for _ in range(2):
         visitor.page.get_by_role("button", name="Continue").click()
         bar = visitor.page.get_by_test_id("stProgress")
-        expect(bar).to_contain_text("runs")
-        expect(bar).not_to_contain_text(bar.inner_text())
+        expect(bar).to_contain_text(re.compile(r"\d runs"))
+        expect(bar).not_to_contain_text(re.compile(f"^{bar.inner_text().split()[0]} of"))
         visitor.click("Stop")
         before, done = done, int(re.search(r"\d+", visitor.sees("Stopped after").verdict.inner_text())[0])
         assert (seeds_in_table(visitor), done > before) == ([done], True)
