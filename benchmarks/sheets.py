@@ -70,7 +70,8 @@ def main(options):
     ):
         plain = Visitor(browser.new_context(viewport=LAPTOP).new_page()).open(bare.url)
         for name, problem, prepare, texts, reroutes in cases:
-            visitor = Visitor(browser.new_context(viewport=LAPTOP).new_page()).open(f"{ours.url}/{query(problem)}")
+            link = f"{ours.url}/{query(problem, recipe='textbook-first')}"
+            visitor = Visitor(browser.new_context(viewport=LAPTOP).new_page()).open(link)
             editor, found, yardstick = Editor(visitor), [], []
             for number in range(LAPS):  # by turns, so that a busy machine slows both alike
                 yardstick.append(lap(plain, "pointerup", plain.page.get_by_role("button", name="Edit").click))
