@@ -8,8 +8,8 @@ import numpy as np
 import streamlit as st
 
 from qlearning.figures import scene
-from qlearning.problems import InputError, Problem, words
-from qlearning.ui import address, components, handing_in, session, toolbar, widgets
+from qlearning.problems import InputError, Problem, limits, words
+from qlearning.ui import address, components, handing_in, memory, session, toolbar, widgets
 from qlearning.ui.handing_in import Work
 from qlearning.ui.session import Workspace
 
@@ -111,6 +111,8 @@ def _marked(workspace: Workspace, work: Work) -> tuple["Marking | None", "Sheet 
     asked, answer = st.session_state.get("check.marked", (None, None))
     if asked != question:
         marker, files = Marker(AnswerKey(problem), holds, order), gathered([work]) if work.name else []
+        largest = max([len(work.content), *(file.size for file in files)])
+        memory.hold(marker, memory.PER_BYTE_READ * min(largest, limits.FILE_BYTES))
         alone = [file.name for file in files] in ([], [work.name])
         answer = (marker(work.content), None) if alone else (None, Sheet(files, marker))
         st.session_state["check.marked"] = question, answer

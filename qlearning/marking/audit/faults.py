@@ -126,7 +126,7 @@ def of_fit(fit: Fit) -> Iterator[Fault]:
         if code == "bootstraps-past-end" and fit.loop.looks_from_state_left:
             continue  # it is not the ending's row that it reads
         unreset = code == "state-not-advanced" and fit.loop.stale == "after-reset"
-        seen = sighting(fit.updates, int(fit.showing(corrected).argmax()), fit)
+        seen = sighting(fit.updates, int((fit.showing(corrected) & ~fit.excused).argmax()), fit)
         yield _fault(code, seen, fit.loop.rule, "state, info = env.reset()" if unreset else None)
 
 

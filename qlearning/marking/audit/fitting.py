@@ -117,10 +117,10 @@ def _fits(updates: Updates, loop: Loop) -> Iterator[Fit]:
 def _convincing(fit: Fit, counted: Flags) -> bool:
     if (fit.strays & counted).sum() > STRAYS * (counted & (fit.terms.change != 0)).sum():
         return False
-    if fit.loop.corrections() and fit.decays and not fit.settled:  # with that much freedom, wrong loops fit too
-        return False
+    loose = fit.decays and not fit.settled  # with that much freedom, wrong loops fit a few updates too
+    needed = EVIDENCE if not loose else np.inf if fit.gamma is None else 25 * EVIDENCE
     telling = (fit.terms.change != 0) & ~fit.excused
-    return all((fit.showing(other) & telling).sum() >= EVIDENCE for other in fit.loop.corrections().values())
+    return all((fit.showing(other) & telling).sum() >= needed for other in fit.loop.corrections().values())
 
 
 def _with_endings(fit: Fit) -> Fit:
@@ -176,24 +176,42 @@ def _mode(gammas: Floats) -> float | None:
     return round(float(values[counts.argmax()]), 4) + 0.0
 
 
-def _gammas(terms: Terms, chosen: Indices, weights: Floats) -> list[tuple[float | None, bool]]:
+def _gammas(terms: Terms, chosen: Indices, weights: Floats) -> Iterator[tuple[float | None, bool]]:
     """The values worth trying, each with whether the updates settle it."""
     if not (terms.most[chosen].any() or terms.least[chosen].any()):
-        return [(None, False)]
+        yield None, False
+        return
     if not terms.base[chosen].any():  # only the product of α and γ shows
-        return [(1.0, False)]
+        yield 1.0, False
+        return
     solved = weights[~np.isnan(weights[:, 0])]
-    if not len(solved):
-        return []
-    gammas = solved[:, 1] / solved[:, 0]
-    guesses = {} if (mode := _mode(gammas)) is None else {mode: True}
-    typical = float(np.median(gammas))
-    spread = float(np.median(np.abs(gammas - typical)))
-    if spread < 0.05 and not (guesses and spread < SHARP / 100):  # α falls from each update to the next
-        doubt = 3 * spread / np.sqrt(len(gammas)) + SHARP / 10
-        for guess in (round(typical, digits) + 0.0 for digits in (2, 3, 5)):
-            guesses.setdefault(guess, len(gammas) > EVIDENCE and max(doubt, abs(guess - typical)) < SHARP)
-    return sorted(((guess, sure) for guess, sure in guesses.items() if 0 <= guess <= 1), key=lambda found: not found[1])
+    mode = _mode(solved[:, 1] / solved[:, 0])
+    exact = [(mode, True)] if mode is not None and 0 <= mode <= 1 else []
+    smooth = _smoothest(terms, chosen[(terms.least == terms.most)[chosen]])
+    # A γ with many digits is more likely the trace of a falling α.
+    yield from itertools.chain(smooth, exact) if mode and mode != round(mode, 3) else itertools.chain(exact, smooth)
+
+
+def _smoothest(terms: Terms, chosen: Indices) -> Iterator[tuple[float, bool]]:
+    """Where α falls from each update to the next, no two share it. The true γ then makes it fall most evenly."""
+    if len(chosen) < 3:
+        return
+    triples = sliding_window_view(chosen, 3)
+    triples = triples[terms.most[triples].any(axis=1)]
+    if not len(triples := triples[:: len(triples) // 100 + 1]):
+        return
+
+    def roughness(gammas: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            alphas = terms.change[triples] / (terms.base[triples] + gammas[:, None, None] * terms.most[triples])
+            bends = np.abs(alphas[..., 0] * alphas[..., 2] / alphas[..., 1] ** 2 - 1)
+        return np.log(np.fmin(bends, 1) + 1e-12).mean(axis=1)
+
+    coarse = np.arange(101) / 100
+    fine = np.unique((coarse[roughness(coarse).argmin()] + np.arange(-10, 11) / 1000).clip(0, 1).round(3))
+    best = float(fine[roughness(fine).argmin()])
+    below, at, above = roughness(best + np.array([-0.002, 0, 0.002]))
+    yield best, len(triples) > EVIDENCE and min(below, above) - at > 0.5
 
 
 def _running_median(values: Floats) -> Floats:
