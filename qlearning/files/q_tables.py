@@ -133,7 +133,7 @@ def _numbers(rows: list[Row], sides: int) -> np.ndarray:
 def _of_cells(table: Table) -> Submitted:
     if any(cell in ("...", "..", "…") for cells in table.rows[:100] for cell in cells):
         raise InputError(CUT_SHORT)
-    header, rows = _header_and_rows(without_margin(_block(body(table))))
+    header, rows = _header_and_rows([(n, cells or [""]) for n, cells in without_margin(_block(body(table)))])
     while len(header) > 2 and all(cells[-1] and not is_number(cells[-1]) for _, cells in rows):  # remarks beside it
         header, rows = header[:-1], [(number, cells[:-1]) for number, cells in rows]
     width = len(rows[0][1])

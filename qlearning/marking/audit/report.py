@@ -12,6 +12,7 @@ from qlearning.experiment.progress import Progress
 from qlearning.marking.audit.diagnosis import Diagnosis
 from qlearning.marking.audit.judging import judged
 from qlearning.marking.audit.sketches import Sketch
+from qlearning.marking.audit.updates import LARGEST
 from qlearning.marking.audit.watching import Watcher
 from qlearning.problems import InputError, Problem, words
 
@@ -81,8 +82,11 @@ class Report(Diagnosis):
         return "\n\n".join(filter(None, [self.headline, *parts, curves]))
 
     def _repr_html_(self) -> str:
+        from qlearning.publishing import notebook
+
+        drawable = self.result and np.abs(self.result.q).max(initial=0) < LARGEST
         parts = [
             f"<p>{escape(text)}</p>" + f"<pre>{escape(line)}</pre>" * bool(line) for text, line in self._paragraphs()
         ]
         curves = "".join(sketch.svg(self.episodes) for sketch in self._sketches())
-        return f"<p><b>{escape(self.headline)}</b></p>{''.join(parts)}<div>{curves}</div>"
+        return f"<p><b>{escape(self.headline)}</b></p>{''.join(parts)}{notebook.board(self.result) if drawable else ''}<div>{curves}</div>"
