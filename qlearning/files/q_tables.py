@@ -134,7 +134,7 @@ def _of_cells(table: Table) -> Submitted:
     if any(cell in ("...", "..", "…") for cells in table.rows[:100] for cell in cells):
         raise InputError(CUT_SHORT)
     header, rows = _header_and_rows([(n, cells or [""]) for n, cells in without_margin(_block(body(table)))])
-    while len(header) > 2 and all(cells[-1] and not is_number(cells[-1]) for _, cells in rows):  # remarks beside it
+    while len(header) > 2 and all(_ends_in_remark(cells) for _, cells in rows):
         header, rows = header[:-1], [(number, cells[:-1]) for number, cells in rows]
     width = len(rows[0][1])
     if width == 3 and _ACTION_HEADING.fullmatch(header[1] if header[1:] else ""):  # a row for each move
@@ -148,6 +148,10 @@ def _of_cells(table: Table) -> Submitted:
     labels = [[part for cell in cells[:sides] for part in _label(cell.removeprefix("'"))] for _, cells in rows]
     headings = [heading.removeprefix("'") for heading in header[sides:]]
     return Submitted(_numbers(rows, sides), labels if sides else None, headings or None)
+
+
+def _ends_in_remark(cells: list[str]) -> bool:
+    return len(cells) > 2 and not is_number(cells[-1])
 
 
 def _is_data(cells: list[str]) -> bool:
