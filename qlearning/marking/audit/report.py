@@ -85,8 +85,9 @@ class Report(Diagnosis):
         from qlearning.publishing import notebook
 
         drawable = self.result and np.abs(self.result.q).max(initial=0) < LARGEST
+        board = notebook.board(self.result) if drawable else ""
         parts = [
             f"<p>{escape(text)}</p>" + f"<pre>{escape(line)}</pre>" * bool(line) for text, line in self._paragraphs()
         ]
         curves = "".join(sketch.svg(self.episodes) for sketch in self._sketches())
-        return f"<p><b>{escape(self.headline)}</b></p>{''.join(parts)}{notebook.board(self.result) if drawable else ''}<div>{curves}</div>"
+        return f"<p><b>{escape(self.headline)}</b></p>{''.join(parts)}{board}<div>{curves}</div>"
