@@ -204,7 +204,8 @@ class Comparison:
     def what_ran(self) -> str:
         """The recipe, and the settings that the rows' labels do not give."""
         parts = []
-        for name, notes in ({"gamma": {}} | NOTES).items():
+        for name in ("gamma", *NOTES):
+            notes = NOTES.get(name, {})
             used: dict[Any, list[str]] = {}  # each value, and who had it
             for contender, ran in zip(self.contenders, self._ran, strict=True):
                 for settings in ran if contender.experiment.settings.matters(name) else ():

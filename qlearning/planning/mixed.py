@@ -64,7 +64,7 @@ def exact_values(model: Model, gamma: float, policy: Floats) -> Floats:
         endless = may_come_to(chances, ~may_come_to(chances, ~unknown))
         values[endless], unknown = -np.inf, unknown & ~endless
     if unknown.any():
-        rewards = np.bincount(model.state_of, policy * model.mean_reward, model.states)[unknown]
+        rewards = np.bincount(model.state_of, policy * model.mean_reward, model.states)[unknown].astype(float)
         system = eye_array(len(rewards)) - gamma * chances[unknown][:, unknown]
         values[unknown] = _solved(system, rewards)
     return values
