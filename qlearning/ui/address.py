@@ -42,9 +42,10 @@ def _tab() -> _Tab:
 def arrive(page: str) -> bool:
     """Call first. Says whether the session has just begun, when the rest of the address is the page's to read."""
     visitor, tab = session.current(), _tab()
-    if visitor.page != page:
-        visitor.page, visitor.error, visitor.dialog = page, "", None
-        visitor.addresses = [*visitor.addresses, ""][-REMEMBERED_ADDRESSES:]
+    with visitor.lock:
+        if visitor.page != page:
+            visitor.page, visitor.error, visitor.dialog = page, "", None
+            visitor.addresses = [*visitor.addresses, ""][-REMEMBERED_ADDRESSES:]
     if begins := not tab.begun:
         if tab.found is None:
             _exchange(EARLY, {"ask": secrets.token_hex(8), "saved": st.query_params.get("saved")})

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from streamlit.runtime.scriptrunner_utils.exceptions import ScriptControlException
+
 from qlearning.problems import InputError
 
 Edit = dict[str, Any]
@@ -24,13 +26,16 @@ class Channel:
         for edit in message["edits"]:
             if edit["number"] <= self.applied:
                 continue
-            self.applied, editor = edit["number"], edit["to"]
+            before, self.applied, editor = self.applied, edit["number"], edit["to"]
             self.refused.pop(editor, None)
             try:
                 if editor in self.editors:
                     self.editors[editor](edit | {"client": self.client})
             except InputError as error:
                 refusal, self.refused[editor] = error, (self.applied, str(error))
+            except ScriptControlException:  # the run was overtaken, so the edit has to come again
+                self.applied = before
+                raise
         if refusal:
             raise refusal
 

@@ -1,5 +1,6 @@
 """One visitor's work. Nothing in here is shared with another."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -175,6 +176,8 @@ class Session:
     workspaces: dict[str, Workspace] = field(default_factory=lambda: {kind: Workspace(kind) for kind in FIRST_EXAMPLES})
     kind: str = "maze"  # what Compare, Steps and Check work on
     page: str = ""
+    #: Held while the work changes. A run may begin while the last one is still in the middle of an edit.
+    lock: threading.RLock = field(default_factory=threading.RLock)
     error: str = ""
     refused: dict[str, str] = field(default_factory=dict)  # an error that belongs to one widget, by its key
     kept: dict[str, Any] = field(default_factory=dict)  # like a workspace's, for what belongs to no problem

@@ -16,11 +16,13 @@ def action(act: Callable[..., object], *arguments: Any, **named: Any) -> Callabl
 
     def callback() -> None:
         visitor = session.current()
-        visitor.error, visitor.refused = "", {}
-        try:
-            act(*arguments, **named)
-        except InputError as error:
-            visitor.error = str(error)
+        with visitor.lock:
+            session.current()  # Streamlit ends a run here if the next has overtaken it meanwhile
+            visitor.error, visitor.refused = "", {}
+            try:
+                act(*arguments, **named)
+            except InputError as error:
+                visitor.error = str(error)
 
     return callback
 

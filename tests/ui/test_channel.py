@@ -1,0 +1,22 @@
+import pytest
+from streamlit.runtime.scriptrunner import StopException
+
+from qlearning import InputError
+from qlearning.ui.channel import Channel
+
+
+def test_each_edit_applies_once_though_one_is_refused_and_one_interrupted():
+    applied, troubles = [], {2: InputError("no"), 3: StopException()}
+
+    def apply(edit):
+        if trouble := troubles.pop(edit["number"], None):
+            raise trouble
+        applied.append(edit["number"])
+
+    channel = Channel(editors={"board": apply})
+    message = {"client": "tab", "edits": [{"to": "board", "number": number} for number in (1, 2, 3, 4)]}
+    with pytest.raises(StopException):
+        channel.receive(message)
+    channel.receive(message)
+    channel.receive(message)
+    assert (applied, channel.receipt("board")["applied"]) == ([1, 3, 4], 4)
