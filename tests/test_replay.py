@@ -108,6 +108,8 @@ def test_every_learner_comes_to_the_returns_of_a_repeated_episode(algorithm):
         ],
         "buffer = [('camp', 'walk', -1, 'lake', False), ('lake', 'fish', 4, 'camp', True),\n"
         " ('camp', 'walk', -1, 'lake', False), ('lake', 'fish', 2, 'camp', True)]",
+        [[("camp", "walk", -1, "lake"), ("lake", "fish", reward, "camp")] for reward in (4, 2)],
+        TRIP.replace("\n1,camp", "\n-,,,-,\n1,camp"),
         pd.DataFrame([row.split(",") for row in TRIP.split()[1:]], columns=HEADER.strip().split(",")),
     ],
 )
@@ -177,6 +179,9 @@ def test_a_row_that_cannot_be_is_named(row, message):
 def test_what_cannot_be_settled_is_refused():
     with pytest.raises(Ambiguous, match="1,250"):
         replay(TRIP.replace(",", ";").replace(";4;", ";1,250;"))
+    for slip in ("lkae", ""):
+        with pytest.raises(InputError, match="Row 3 starts from “lake”, but row 2"):
+            replay(TRIP.replace("lake", slip, 1))
     with pytest.raises(InputError, match="scouting has no effect"):
         replay(TRIP, scouting=5)
     with pytest.raises(InputError, match="need a header"):

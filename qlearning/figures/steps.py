@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 
 from qlearning.experiment.stepping.step import Step, table_name
-from qlearning.experiment.stepping.working import Term, Working
+from qlearning.experiment.stepping.working import Term, Working, digits_for
 from qlearning.figures import scene
 from qlearning.figures.drawings import Scene
 from qlearning.figures.names import told_apart
@@ -25,7 +25,15 @@ def equation(working: Working, hidden: bool = False) -> str:
         parts = f"<small>{escape(term.label)}</small><i>{escape(term.symbol)}</i><b>{escape(number)}</b>"
         return f'<span class="term {term.role}">{parts}</span>'
 
-    lines = "".join(f'<div class="line">{"".join(map(column, line))}</div>' for line in working.lines)
+    def width(term: Term) -> float:
+        """Roughly, in ems, so that the type can shrink to keep a line whole."""
+        letters = max(0.48 * len(term.symbol), 0.56 * len(term.number), 0.25 * len(term.label))
+        return letters + (0.65 if term.role else 0.25)
+
+    lines = "".join(
+        f'<div class="line" style="--ems: {sum(map(width, line)):.0f}">{"".join(map(column, line))}</div>'
+        for line in working.lines
+    )
     spoken = ". ".join(working.text()[:: 1 + hidden])
     return f'<div class="working" role="math" aria-label="{escape(spoken)}">{lines}</div>'
 
@@ -39,7 +47,7 @@ class Excerpt:
         self.tables = working.tables if working else step.before
         self.roles: dict[tuple[int, int], set[str]] = defaultdict(set)
         for term in (term for line in (working.lines if working else ()) for term in line):
-            for cell in term.cells if term.role == "old" or not hidden else ():
+            for cell in term.cells:
                 self.roles[cell].add(term.role)
         self.needed = list(dict.fromkeys([working.state, *working.ahead] if working else [state]))
 
@@ -101,7 +109,8 @@ class Excerpt:
         return f'<tr class="{looks}"{place}><th scope="row" title="{name}">{name}</th>{cells}</tr>'
 
     def _cell(self, table: int, move: int) -> str:
-        working, roles = self.working, " ".join(sorted(self.roles.get((table, move), ())))
+        working = self.working
+        roles = " ".join(sorted(role for role in self.roles.get((table, move), ()) if role == "old" or not self.hidden))
         text = words.number(self.tables[table, move], working.digits if working else 4)
         if working and (table, move) == (working.table, working.update.action):
             new = "?" if self.hidden else working.show(working.update.new)
@@ -118,9 +127,10 @@ def updates(step: Step, index: int, hidden: Callable[[int], bool]) -> str:
     def row(at: int) -> str:
         update = step.updates[at]
         numbers = (update.trace if learner.traces else update.target, update.old, update.new)
+        digits = digits_for(update.old, update.new)
         secret = (not learner.traces, False, True) if hidden(at) else (False,) * 3
         cells = "".join(
-            f"<td>{'?' if s else words.number(n or 0, 4)}</td>" for n, s in zip(numbers, secret, strict=True)
+            f"<td>{'?' if s else words.number(n or 0, digits)}</td>" for n, s in zip(numbers, secret, strict=True)
         )
         name = f"{at + 1}. {escape(step.entry(update.action, update.table))}"
         return f'<tr class="{"shown" * (at == index)}"><th scope="row">{name}</th>{cells}</tr>'

@@ -1,7 +1,7 @@
 """A table with a row for each step that was taken, still in the person's own words."""
 
 import re
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from qlearning.files.decoding import decoded
@@ -67,9 +67,12 @@ def read_log(source: Any, options: ReadOptions) -> Log:
     used = [episode, state, action, after, done, truncated, then]
     amount = _amount_column(given, header, rows, used)
     given.skip_columns(written, [*used, amount])
-    for needed in (state, action):
-        if needed is not None and (number := next((n for n, cells in rows if not cells[needed]), None)):
+    named = [at for at in (state, action, after) if at is not None]
+    for needed in named[:-1]:
+        if number := next((n for n, cells in rows if not cells[needed]), None):
             raise InputError(f"{given.cell(number, needed)} has no name.")
+    if number := next((n for n, cells in rows for at in named if len(cells[at]) > limits.NAME_LENGTH), None):
+        raise InputError(f"Row {number} has a name of more than {limits.NAME_LENGTH} characters.")
 
     def cells(at: int | None, values: dict[str, Any] | None = None, wanted: str = "") -> list[Any]:
         if at is None:
@@ -93,6 +96,9 @@ def read_log(source: Any, options: ReadOptions) -> Log:
 def _with_cells_whole(source: Any, options: ReadOptions) -> Any:
     """A maze's cell, such as (2, 3), is one name in spite of its comma."""
     if isinstance(source, list | tuple) and all(isinstance(row, list | tuple) for row in source):
+        if source and all(isinstance(step, list | tuple) for episode in source for step in episode):
+            titled = ([[f"Episode {number}"], *episode] for number, episode in enumerate(source, 1))
+            source = list(chain.from_iterable(titled))[1:]
         return [[str(cell) if isinstance(cell, tuple) else cell for cell in row] for row in source]
     source = decoded(source, options.sheet) if isinstance(source, str | bytes) else source
     return _BARE_CELL.sub(r'"\g<0>"', source) if isinstance(source, str) else source
@@ -135,7 +141,7 @@ def _by_episode(rows: list[Row], width: int, at: int | None) -> tuple[list[Row],
     for number, cells in rows:
         cells = cells + [""] * (width - len(cells))
         episode = titles.get(number) or (at is not None and cells[at]) or episode
-        if number not in titles:
+        if number not in titles and any(cell.strip("-–") for cell in cells):
             steps.append((number, cells))
             episodes.append(episode)
     return steps, episodes

@@ -45,12 +45,15 @@ def _with_endings(log: Log) -> Log:
     rows, given = log.rows, log.given
     if rows[0].amount is None:
         raise InputError("Without a problem, the episodes need a column of rewards or costs.")
+    if rows[0].action is None:
+        given.remarks.append(f"There is no column of actions, so each state has one, {quoted(ONLY_ACTION)}.")
     states = labels(given, chain.from_iterable((row.state, row.next_state) for row in rows))
     actions = labels(given, (name for row in rows for name in (row.action, row.next_action) if name))
     acted, filled = {states[row.state] for row in rows}, []
     for row, following in zip(rows, [*rows[1:], None], strict=True):
         after, last = states[row.next_state], following is None or following.episode != row.episode
-        done = (last or after not in acted) and not row.truncated if row.done is None else row.done
+        may_end = last or row.episode is None  # within an episode, a strange name is a slip of the pen
+        done = (last or (may_end and after not in acted)) and not row.truncated if row.done is None else row.done
         if following is None and done and after in acted and row.done is None and row.episode is None:
             given.remarks.append(
                 f"Row {row.number} is the last, so nothing lies ahead of it. A done column can say otherwise."
@@ -61,7 +64,7 @@ def _with_endings(log: Log) -> Log:
                 state=str(states[row.state]),
                 action=str(actions[row.action]) if row.action else ONLY_ACTION,
                 next_state=END if over else str(after),
-                done=done or over,
+                done=done or (over and may_end),
                 next_action=None if (row.next_action or "") in NOWHERE else str(actions[str(row.next_action)]),
             )
         )

@@ -23,7 +23,7 @@ def show() -> None:
     workspace, at = session.current().workspace, place.current()
     menus = st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="menus")
     top = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="stepping")
-    heading, (left, right) = top.container(key="step-title"), st.columns([5, 7], gap="medium")
+    heading, (left, right) = top.container(), st.container(key=f"step-of-{at.source}").columns([5, 7], gap="medium")
     with heading:
         status = None if at.source in BY_HAND else results.Status(workspace)
     with left:

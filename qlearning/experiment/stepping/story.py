@@ -4,6 +4,8 @@ from qlearning.experiment.stepping.step import Step, Taken, table_name
 from qlearning.experiment.stepping.working import Working
 from qlearning.problems import words
 
+MOVES = {"graph": "the edge to {}", "mdp": "the action {}"}
+
 
 def title(step: Step) -> str:
     if step.taken is None:
@@ -24,7 +26,7 @@ def story(step: Step) -> str:
 def _choice(step: Step, taken: Taken) -> str:
     state = int(step.state_of[taken.move])
     here, move, moves = step.state_name(state), step.move_name(taken.move), step.moves(state)
-    move = f"the edge to {move}" if step.problem.kind == "graph" else move
+    move = MOVES.get(step.problem.kind, "{}").format(move)
     if taken.manner in ("given", "driven"):
         return f"At {here} {'you' if taken.manner == 'driven' else 'the agent'} took {move}."
     if taken.manner == "scouted":
@@ -82,7 +84,7 @@ def waiting(step: Step) -> str:
         return "Monte Carlo waits for the end of the episode, and then learns from each return."
     if step.algorithm.n_step:
         return f"An update waits for n = {step.era.settings.n:,} rewards. This is number {len(step.recent[0]) + 1:,}."
-    return "No value in the model is out of date, so nothing is updated."
+    return "No move is waiting in its queue, so nothing is updated."
 
 
 def aside(working: Working) -> str:
