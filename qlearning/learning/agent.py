@@ -124,7 +124,7 @@ NOW = np.dtype(
             *("steps_left", "length", "arrived", "next_action", "exploring", "choices", "chances"),
             *("outcome", "explored"),  # of the latest step
             *("scouting", "to_scout", "sweeps", "order", "met", "position", "state"),
-            *("first_round", "round", "rounds_end", "turn", "turns_end"),
+            *("first_round", "this_round", "rounds_end", "turn", "turns_end"),
             *("recent", "planning_steps", "known", "queued"),
         )
     ]

@@ -73,7 +73,7 @@ class Learner:
         self.plan = self.era.plan(self._watched_now())
         self.now["alpha"], self.now["planning_steps"] = self.plan.alpha, self.plan.planning_steps
         if self.plan.scouting:
-            for name in ("to_scout", "sweeps", "order", "met", "first_round", "round", "turns_end"):
+            for name in ("to_scout", "sweeps", "order", "met", "first_round", "this_round", "turns_end"):
                 self.now[name] = 0
             self.now["position"], self.now["rounds_end"] = -1, 1
             for start in self.world.starts:

@@ -38,7 +38,7 @@ def expected_sarsa(agent: Agent, state: int, action: int, reward: float, next_st
 @inlined
 def double_q(agent: Agent, state: int, action: int, reward: float, next_state: int, next_action: int) -> None:
     """Section 6.7: one table picks the best next action, and the other gives its value."""
-    tables, this = agent.both_tables, agent.now.round & 1 if agent.now.scouting else below(agent, 2)
+    tables, this = agent.both_tables, agent.now.this_round & 1 if agent.now.scouting else below(agent, 2)
     note(agent, TABLE, float(this))
     target = td_target(agent, reward, tables[2 * argmax_in(agent, this, next_state) + 1 - this])
     tables[2 * action + this] = updated(agent, action, tables[2 * action + this], target)

@@ -34,15 +34,15 @@ def next_in_sweep(agent: Agent, plan: Plan) -> tuple[int, int]:
     now = agent.now
     now.turn += 1
     if now.turn >= now.turns_end:
-        now.round += 1
-        if now.round >= now.rounds_end:
+        now.this_round += 1
+        if now.this_round >= now.rounds_end:
             now.position += 1 if now.order == OUTWARD else -1
             if not 0 <= now.position < now.met:
                 begin_sweep(agent, plan)
             states = agent.ranked if now.order == BEST_FIRST else agent.met
-            now.round, now.state = now.first_round, states[index(now.position)]
+            now.this_round, now.state = now.first_round, states[index(now.position)]
         now.turn, now.turns_end = agent.first_action[index(now.state)], agent.first_action[index(now.state + 1)]
-        now.luck = fraction(now.first_luck + np.uint64(now.round) * np.uint64(GOLDEN_RATIO))
+        now.luck = fraction(now.first_luck + np.uint64(now.this_round) * np.uint64(GOLDEN_RATIO))
     return index(now.state), index(now.turn)
 
 
@@ -82,5 +82,7 @@ def scout_step(world: World, agent: Agent, action: int) -> tuple[int, float]:
     """The outcome and the reward that an action has in this round. Noise comes with either sign in turn."""
     outcome = outcome_of(world, action, agent.now.luck) if world.branches else index(action)
     if len(world.reward_sd):
-        return outcome, world.reward[outcome] + world.reward_sd[outcome] * agent.now.noise * (1 - (agent.now.round & 2))
+        return outcome, world.reward[outcome] + world.reward_sd[outcome] * agent.now.noise * (
+            1 - (agent.now.this_round & 2)
+        )
     return outcome, world.reward[outcome]

@@ -12,6 +12,7 @@ from qlearning import Graph, InputError, Maze, load, train
 from qlearning.experiment.result import Result
 from qlearning.experiment.spec import Experiment
 from qlearning.experiment.trainer import Trainer
+from qlearning.learning.agent import NOW
 from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.presets import PRESETS
 from qlearning.problems import editing
@@ -134,7 +135,6 @@ def test_a_bad_setting_is_named(bad):
 
 DIGEST = """
 import hashlib, qlearning
-from qlearning.experiment.spec import Experiment
 from qlearning.learning.algorithms import ALGORITHMS
 names = ("trap-maze", "four-by-three", "six-rooms")
 runs = [qlearning.train(name, algorithm=a, episodes=12) for a in ALGORITHMS for name in names]
@@ -178,3 +178,7 @@ def test_values_cross_a_wide_and_very_slippery_maze_before_alpha_falls(seed):
 def test_the_automatic_cap_allows_a_long_cheap_route_past_dear_shortcuts():
     chain = [(n, n + 1, 1) for n in range(12_000)] + [(0, n, 10**6) for n in range(2, 12_001)]
     assert Trainer(Experiment(Graph(chain))).settings.max_steps > 12_000
+
+
+def test_no_field_of_the_loops_record_is_hidden_by_a_method_in_plain_python():
+    assert set(NOW.names) & set(dir(np.record)) == set()
