@@ -126,12 +126,11 @@ def updates(step: Step, index: int, hidden: Callable[[int], bool]) -> str:
 
     def row(at: int) -> str:
         update = step.updates[at]
-        numbers = (update.trace if learner.traces else update.target, update.old, update.new)
-        digits = digits_for(update.old, update.new)
-        secret = (not learner.traces, False, True) if hidden(at) else (False,) * 3
-        cells = "".join(
-            f"<td>{'?' if s else words.number(n or 0, digits)}</td>" for n, s in zip(numbers, secret, strict=True)
-        )
+        digits, numbers = digits_for(update.old, update.new), (update.trace or update.target, update.old, update.new)
+        texts = [words.number(number, digits) for number in numbers]
+        if hidden(at):  # its old value may be the answer to an earlier one
+            texts = [texts[0] if learner.traces else "?", "?", "?"]
+        cells = "".join(f"<td>{text}</td>" for text in texts)
         name = f"{at + 1}. {escape(step.entry(update.action, update.table))}"
         return f'<tr class="{"shown" * (at == index)}"><th scope="row">{name}</th>{cells}</tr>'
 

@@ -43,6 +43,12 @@ class Explanation:
         def shift(by: int) -> None:  # from where the last click led, which may not have been drawn yet
             place.go(min(min(place.current().step, stepper.steps) + by, stepper.steps))
 
+        # A quiz asks about each update in turn, but for those that are only recalled.
+        asks_more = self.place.quiz and self.index + 1 < len(step.updates) and not step.algorithm.plans
+
+        def onward() -> None:
+            place.go(step.number, self.index + 1) if asks_more else shift(1)
+
         def button(label: str, icon: str, act: Callable[[], None], disabled: bool, **style: str) -> None:
             st.button(label, icon=f":material/{icon}:", on_click=widgets.action(act), disabled=disabled, **style)  # type: ignore[arg-type]
 
@@ -59,7 +65,7 @@ class Explanation:
         counter("Step", within, 0, length, lambda within: place.go(stepper.locate(step.episode, within)))
         with st.container(horizontal=True, gap="xsmall", width="content"):  # at the edge, where nothing shifts them
             button("Back", "chevron_left", lambda: shift(-1), not step.number)
-            button("Next", "chevron_right", lambda: shift(1), self.is_latest, type="primary")
+            button("Next", "chevron_right", onward, self.is_latest and not asks_more, type="primary")
             button("Next change", "last_page", lambda: place.go(stepper.next_change(step.number)), self.is_latest)
 
     def board(self) -> None:
