@@ -10,6 +10,7 @@ SECTIONS = [
     "large",
     "scaling",
     "afterwards",
+    "by_hand",
     "startup",
     "browser",
     "sheets",
