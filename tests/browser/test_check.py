@@ -24,8 +24,7 @@ def upload(visitor, **tables):
 
 
 def test_an_upload_outlives_a_page_switch_and_a_reload(visit):
-    student = visit(query(MAZE))
-    student.go("Check")
+    student = visit("/check" + query(MAZE)[1:], "Is your Q-table right?")
     student.page.locator("textarea").fill(str(WRONG))
     student.click("Check", exact=True)
     student.sees("Your policy is not optimal")
@@ -42,8 +41,7 @@ def test_an_upload_outlives_a_page_switch_and_a_reload(visit):
 
 
 def test_a_teacher_with_a_class(visit):
-    teacher = visit(query(MAZE))
-    teacher.go("Check")
+    teacher = visit("/check" + query(MAZE)[1:], "Is your Q-table right?")
     upload(teacher, a=RIGHT, b=WRONG, c=np.zeros((9, 9)))
     teacher.sees("3 files · 1 with an optimal policy · 1 could not be read")
     rows = csv.DictReader(teacher.download("Download the sheet").decode("utf-8-sig").splitlines())

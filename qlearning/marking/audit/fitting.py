@@ -125,7 +125,8 @@ def _convincing(fit: Fit, counted: Flags) -> bool:
 
 def _with_endings(fit: Fit) -> Fit:
     """Adds each mistake about endings that explains nearly all the endings at which it would make a difference."""
-    never_written = not fit.terms.change[fit.updates.terminated].any()
+    stale = fit.updates.terms(Loop(stale="after-step"))
+    never_written = not any(terms.change[fit.updates.terminated].any() for terms in (fit.terms, stale))
     for mistake in ["looks_past_end", "stops_at_cut", *["skips_end"] * never_written]:
         if not fit.strays.any():
             break
