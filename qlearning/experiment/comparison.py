@@ -21,7 +21,6 @@ from qlearning.judging.judge import Judge
 from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.learning.settings import NOTES, Resolved
 from qlearning.machine import usable_cores
-from qlearning.planning.policies import Route
 from qlearning.problems import words
 from qlearning.problems.errors import quoted
 from qlearning.problems.model import Floats
@@ -256,15 +255,14 @@ class Comparison:
     def remarks(self) -> list[str]:
         return self._sentences()[1:] + self.idle_settings
 
-    def typical_route(self, number: int) -> Route | None:
-        """The commonest final route among those of the commonest length."""
+    def typical_run(self, number: int) -> Trial | None:
+        """One with the commonest final route among those of the commonest length."""
         trials = self.trials[number]
-        if not trials:
-            return None
-        usual = Counter(len(trial.route.states) * trial.route.reaches_goal for trial in trials).most_common(1)[0][0]
-        routes = [t.route for t in trials if len(t.route.states) * t.route.reaches_goal == usual]
-        states = Counter(tuple(route.states) for route in routes).most_common(1)[0][0]
-        return next(route for route in routes if tuple(route.states) == states)
+        for key in (lambda t: len(t.route.states) * t.route.reaches_goal, lambda t: t.moves.tobytes()):
+            counts = Counter(map(key, trials))
+            usual = max(counts, key=counts.__getitem__, default=None)
+            trials = [trial for trial in trials if key(trial) == usual]
+        return trials[0] if trials else None
 
     def __repr__(self) -> str:
         return repr(self.summary)

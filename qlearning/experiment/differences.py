@@ -37,7 +37,9 @@ class Difference(NamedTuple):
 
 
 OPTIMAL = Statistic(lambda trial: trial.verdict == "optimal", "ends optimal more often", unit="% of seeds")
-SOONER = Statistic(lambda trial: trial.optimal_from and trial.optimal_from[1], "is optimal sooner", True, " updates")
+SOONER = Statistic(
+    lambda trial: trial.optimal_from and trial.optimal_from[1], "gets to optimal sooner", True, " updates on average"
+)
 
 
 def _statistics(comparison: "Comparison", measure: str) -> list[Statistic]:
@@ -97,7 +99,8 @@ def sentences(comparison: "Comparison", measure: str) -> Iterator[str]:
     """First what differs in the measure, then in how the runs end. There is always at least one."""
     rows = comparison.trials
     found = [each for statistic in _statistics(comparison, measure) if (each := difference(statistic, rows))]
-    ending = difference(OPTIMAL, rows) or difference(SOONER, rows)
+    arrived = [[trial for trial in row if trial.optimal_from] for row in rows]
+    ending = difference(OPTIMAL, rows) or difference(SOONER, arrived)
     for each in filter(None, [max(found, key=lambda each: each.size, default=None), ending]):
         yield _sentence(comparison, each)
     if not (found or ending):

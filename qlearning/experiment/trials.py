@@ -13,7 +13,7 @@ from qlearning.experiment.trainer import Trainer
 from qlearning.judging.judge import Judge
 from qlearning.learning.settings import Resolved
 from qlearning.planning.policies import Route
-from qlearning.problems.model import Counts, Floats
+from qlearning.problems.model import Counts, Floats, Indices
 
 UPDATES_BETWEEN_CHECKS = 4_000_000
 PER_EPISODE = ("return", "steps", "success", "action")
@@ -38,6 +38,7 @@ class Trial(NamedTuple):
     overall: dict[str, float]  # and over all of them
     changes: list[int]  # the episodes after which the world changed
     route: Route
+    moves: Indices  # the greedy one in each of the route's states
 
 
 class Batch(NamedTuple):
@@ -112,6 +113,7 @@ def _measured(run: Trainer) -> tuple[Trial, dict[str, Floats]]:
     curves["total"] = earned[steps.searchsorted(marks[1 : marks.searchsorted(steps[-1], "right")], "right")]
     since = points.since(points.optimal)
     policies = judge.policies.read(learner.q[None], judge.gamma).policies
+    route = judge.policies.route(policies[0])
     trial = Trial(
         seed=run.seed,
         verdict=judge.verdict(points.optimal[-1]),
@@ -125,7 +127,8 @@ def _measured(run: Trainer) -> tuple[Trial, dict[str, Floats]]:
         late=dict(zip(PER_EPISODE, (amounts[:, late:].sum(1) / wholes[:, late:].sum(1)).tolist(), strict=True)),
         overall=dict(zip(PER_EPISODE, (amounts.sum(1) / wholes.sum(1)).tolist(), strict=True)),
         changes=run.changes,
-        route=judge.policies.route(policies[0]),
+        route=route,
+        moves=policies[0][route.states],
     )
     return trial, curves
 

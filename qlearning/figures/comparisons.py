@@ -30,10 +30,10 @@ def measure_names(comparison: "Comparison") -> dict[str, tuple[str, str]]:
     return {
         "return": (earned, f"{earned} of an episode, while exploring"),
         "steps": ("Steps", "Steps in an episode"),
-        "success": ("Success rate", "Episodes that reach a goal"),
+        "success": ("Success", "Episodes that reach a goal"),
         "total": (f"Total {total}", f"Total {total} so far"),
         "value": (f"Greedy {value}", f"Exact {value} of the greedy policy"),
-        "distance": ("Distance from Q*", "Mean distance of Q from Q*"),
+        "distance": ("Gap to Q*", "Mean distance of Q from Q*"),
         "action": ("An action", f"How often it takes {escape(comparison.watched_name, quote=False)}"),
     }
 
@@ -94,12 +94,15 @@ def _changes(comparison: "Comparison", measure: str, log: bool) -> dict[str, Any
 
 def typical_routes(comparison: "Comparison") -> tuple[Scene, str]:
     """The board with each row's typical route, and its caption."""
-    shown = comparison.contenders[:MOST_ROUTES]
-    routes = [(number, each.label, comparison.typical_route(number)) for number, each in enumerate(shown)]
-    lines = [scene.Line(scene.walked(route), label, *series_style(number)) for number, label, route in routes if route]
+    problem, lines = comparison.base.problem, []
+    for number, contender in enumerate(comparison.contenders[:MOST_ROUTES]):
+        if trial := comparison.typical_run(number):
+            policy = np.zeros(problem.model.states, np.uint32)
+            policy[trial.route.states] = trial.moves
+            lines.append(scene.line_of(problem, trial.route, policy, contender.label, *series_style(number)))
     some = len(comparison.contenders) > MOST_ROUTES
     caption = "The typical greedy route of each" + f" of the first {MOST_ROUTES}" * some
-    return scene.stage(comparison.base.problem, lines), caption
+    return scene.stage(problem, lines), caption
 
 
 def _labels(comparison: "Comparison") -> list[str]:

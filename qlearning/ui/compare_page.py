@@ -69,8 +69,9 @@ def show() -> None:
 
 def _setup(workspace: Workspace) -> ComparisonSetup:
     setup = workspace.setup or book.classic_of(workspace.draft.example)
-    if setup is book.FIRST_COMPARISON and workspace.experiment.settings.recipe:
-        setup = setup.but(defaults={"alpha": 0.1})  # the textbook recipe would give each learner its own
+    if setup is book.FIRST_COMPARISON and (settings := workspace.experiment.settings).recipe:
+        # The textbook recipe would give each learner its own α, and each seed its own length.
+        setup = setup.but(defaults={"alpha": 0.1} | ({} if settings.steps else {"episodes": 500}))
     try:
         if setup.state or setup.action:
             setup.watched(workspace.problem)

@@ -117,7 +117,7 @@ def test_fifty_slow_episodes_nearly_always_solve_the_trap_maze():
 def test_on_the_cliff_q_learning_walks_the_edge_and_sarsa_earns_more():
     comparison = classic("cliff-walking")
     assert [row["late_return"] for row in comparison.rows()] == pytest.approx([-51, -27], abs=3.5)
-    edge, away = ([comparison.base.problem.name(s) for s in comparison.typical_route(n).states] for n in (0, 1))
+    edge, away = ([comparison.base.problem.name(s) for s in comparison.typical_run(n).route.states] for n in (0, 1))
     assert edge == [(3, 0), *[(2, column) for column in range(12)], (3, 11)]
     assert all(row < 2 for row, column in away if 3 <= column <= 8)
 
