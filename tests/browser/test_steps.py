@@ -59,6 +59,7 @@ def test_driving_with_undo_a_reload_and_a_link(visit):
         "once you choose your next move"
     )
     pupil = visit(driver.link(), "Episode 1, step 7", PHONE, has_touch=True)
+    expect(pupil.page.get_by_test_id("stSkeleton")).to_have_count(0)  # the controls above the board have loaded
     pupil.canvas.scroll_into_view_if_needed()
     pupil.page.touchscreen.tap(*pupil.point(5, 3))
     expect(pupil.sees("Episode 1, step 9").page.locator(".note.story")).to_contain_text("That is an ending")

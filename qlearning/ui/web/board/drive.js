@@ -61,6 +61,7 @@ TOOLS.drive = class {
   }
 
   tap(place) {
+    this.board.leave();  // its tooltip would cover the next cell
     const node = this.board.picture.nodes?.get(place);
     if (place !== null) this.board.queue(node?.action && node.state === this.drive.from ? { action: node.column } : { place });
   }
