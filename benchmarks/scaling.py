@@ -15,12 +15,20 @@ def edge_list(edges):
     return "from,to,cost\n" + "".join(f"{a},{b},{w}\n" for a, b, w in zip(*(c.tolist() for c in columns), strict=True))
 
 
-def measure(text, algorithm):
-    train("S.G\n", algorithm=algorithm), load(b"a,b,cost\n1,2,3")
+def transition_table(outcomes):
+    """Two actions in each state, with two outcomes each. Every tenth state is an ending."""
+    rng, rows = np.random.default_rng(3), np.arange(outcomes)
+    columns = rows // 4, rows // 2 % 2, rng.integers(outcomes * 10 // 36, size=outcomes), rng.integers(9, size=outcomes)
+    lines = (f"{s},{a},{n},0.5,{r}\n" for s, a, n, r in zip(*(c.tolist() for c in columns), strict=True))
+    return "state,action,next_state,probability,reward\n" + "".join(lines)
+
+
+def measure(text):
+    train("S.G\n"), train("race-car"), load(b"a,b,cost\n1,2,3")
     before = peak_memory()
     reading, problem = timed(lambda: load(text))
     solving, _ = timed(lambda: solve(problem).path)
-    training, result = timed(lambda: train(problem, algorithm=algorithm))
+    training, result = timed(lambda: train(problem))
     return (
         reading,
         solving,
@@ -32,11 +40,12 @@ def measure(text, algorithm):
 
 def main(_):
     heading("input", "read (s)", "solve", "train", "verdict", "added MB")
-    inputs = [(f"{edges:,} edges", edge_list(edges), "q-learning") for edges in (10_000, 100_000, 1_000_000)]
-    inputs += [(f"{n}×{n} maze, sweeping", str(scattered(n)), "prioritized-sweeping") for n in (102, 324, 1024)]
-    for name, text, algorithm in inputs:
+    inputs = [(f"{edges:,} edges", edge_list(edges)) for edges in (10_000, 100_000, 1_000_000)]
+    inputs += [(f"{n}×{n} maze", str(scattered(n))) for n in (102, 324, 1024)]
+    inputs += [(f"{count:,} outcomes", transition_table(count)) for count in (10_000, 100_000, 1_000_000)]
+    for name, text in inputs:
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            row(name, *fresh.submit(measure, text.encode(), algorithm).result())
+            row(name, *fresh.submit(measure, text.encode()).result())
     heading("past a limit", "refused in (s)")
     for name, text in [
         ("1,100,000 edges", edge_list(1_100_000)),

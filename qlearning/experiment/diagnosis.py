@@ -62,7 +62,8 @@ class Diagnosis:
                 f"{self.learner.title} adds a bonus to moves that have not been tried for a while, so its table does "
                 "not hold plain values, and its greedy policy may be on its way to look at one."
             )
-            yield Finding("bonus", message, fix=Fix("Set κ to 0", {"kappa": 0}))
+            fix = self._way_out() if self._trial(kappa=0) is None else Fix("Set κ to 0", {"kappa": 0})
+            yield Finding("bonus", message, fix=fix)
         elif cautious := list(self._on_policy()):
             yield from cautious
         elif (settings.episodes or settings.steps) and (longer := self._trial(episodes=None, steps=None)) is not None:

@@ -144,9 +144,15 @@ def _floor(model: Model, gamma: float) -> float:
 
 
 def _wandering(model: Model, gamma: float) -> float:
-    """The value of taking ordinary steps for a long time. Any lower, and each slip would drag values down to it."""
-    step = min(float(np.median(model.mean_reward)), 0.0) if model.moves else 0.0
-    return float(f"{step / (1 - gamma):.12g}") if gamma < 1 else step and -round_up(-3 * step * model.depth)
+    """The value of taking ordinary steps for ever. Any lower, and each slip would drag values down to it.
+
+    Undiscounted there is no such value. Then it errs low, since values rise to theirs by a share at a time
+    but sink only by a step.
+    """
+    if gamma < 1:
+        return float(f"{min(np.median(model.mean_reward) if model.moves else 0, 0) / (1 - gamma):.12g}")
+    worst = float(model.mean_reward.min(initial=0))
+    return worst and -round_up(-3 * worst * model.depth)
 
 
 def _patience(model: Model, learner: Algorithm, scouted: bool) -> int:

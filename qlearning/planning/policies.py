@@ -148,11 +148,22 @@ class Policies:
         ends = (model.per_outcome(model.state_of)[kept].view(np.int32), model.next_state[kept].view(np.int32))
         return csr_array((model.chance[kept], ends), (model.states,) * 2)
 
+    @property
+    def _is_tangled(self) -> bool:
+        """Whether everything is a few steps from everything. Then elimination fills in, and iteration is quick."""
+        model = self.model
+        return int(np.bincount(model.hops[model.reachable].astype(np.intp)).max()) ** 2 > 30 * model.states
+
     def _solve_sparse(self, policy: Indices, gamma: float, values: Floats) -> None:
         unknown = np.flatnonzero(np.isnan(values)).astype(np.uint32)
         system = eye_array(self.model.states) - gamma * self._chances(policy, unknown)
         rewards = np.zeros(self.model.states)
         rewards[unknown] = self.arrays.reward[policy[unknown]]
+        if self._is_tangled:
+            solved = linalg.bicgstab(system, rewards, rtol=1e-14, maxiter=2000)[0]
+            if np.abs(system @ solved - rewards).max() <= 1e-12 * np.abs(rewards).max():
+                values[unknown] = solved[unknown]
+                return
         # Pivoting on the diagonal keeps even a value of 1e-100 accurate.
         factors = linalg.splu(system.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
         values[unknown] = factors.solve(rewards)[unknown]

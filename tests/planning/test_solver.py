@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qlearning import Graph, Maze, solve, train
+from qlearning import MDP, Graph, Maze, solve, train
 from qlearning.planning import policies
 from tests import oracles
 
@@ -88,3 +88,14 @@ def test_a_route_into_a_dead_end_has_no_cost():
 )
 def test_the_headline(source, settings, headline):
     assert train(source, **settings).headline.startswith(headline)
+
+
+@pytest.mark.parametrize("gamma", [0.9, 1])
+def test_a_large_tangled_mdp_agrees_with_plain_value_iteration(gamma):
+    rng = np.random.default_rng(1)
+    after, pay = rng.integers(0, 5500, (5000, 2, 2)), rng.normal(size=(5000, 2, 2)) - 2
+    rows = [(s, a, after[s, a, o], 0.5, pay[s, a, o]) for s, a, o in np.ndindex(after.shape)]
+    values = np.zeros(5500)
+    for _ in range(400):
+        values[:5000] = (pay + gamma * values[after]).mean(axis=2).max(axis=1)
+    assert solve(MDP(rows, gamma=gamma)).values[range(5000)].tolist() == pytest.approx(values[:5000], rel=1e-9)
