@@ -55,17 +55,12 @@ class World:
                 if after in row:
                     flow[row[after], column] -= self.gamma * chance
         rewards = np.array([mean(outcomes) for _, outcomes in pairs] + [0] * len(resting))
-        if self.gamma == 1 and (rewards > 0).any():  # the most that a closed circulation can pay
-            circling = optimize.linprog(-rewards, A_eq=flow.tocsr(), b_eq=np.zeros(len(row)), bounds=(0, 1))
-            if -circling.fun > 1e-6:
-                return "unbounded"
+        may_pay = self.gamma == 1 and (rewards > 0).any()
+        if may_pay and _most(rewards, flow, np.zeros(len(row)), bounds=(0, 1)) > 1e-6:  # by a closed circulation
+            return "unbounded"
         source = np.array([self.starts.count(state) / len(self.starts) for state in row])
-        tight = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-        for options in (tight, {}):
-            answer = optimize.linprog(-rewards, A_eq=flow.tocsr(), b_eq=source, options=options)
-            if answer.status == 0:
-                return -answer.fun
-        return "no-route"
+        best = _most(rewards, flow, source)
+        return "no-route" if best is None else best
 
     def _resting(self, states):
         def rests(outcomes):
@@ -91,6 +86,18 @@ class World:
         closed = _closed(chain)
         onward = _total({state: outcomes for state, outcomes in chain.items() if state not in closed}, 1, self.starts)
         return onward + np.mean([start in self.goals for start in self.starts])
+
+
+def _most(rewards, flow, source, bounds=(0, None)):
+    """None if nothing satisfies the equations. Where a policy lasts billions of steps, some methods give up."""
+    tight = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+    for method, options in (("highs", tight), ("highs", {}), ("highs-ipm", {}), ("highs-ds", {"presolve": False})):
+        answer = optimize.linprog(
+            -rewards, A_eq=flow.tocsr(), b_eq=source, bounds=bounds, method=method, options=options
+        )
+        if answer.status == 0:
+            return -answer.fun
+    return None
 
 
 def mean(outcomes):

@@ -78,7 +78,7 @@ def remedies(settings: Settings, model: Model, gamma: float) -> list[list[dict[s
     if gamma < 1:
         fades = gamma > 0 and gamma**model.depth < FAINT and model.has_goals and not model.seeks_route
         return [none, discounts] if fades else [none]
-    charges = [{"step_charge": float(f"{model.usual_reward * 0.1**power:.0e}")} for power in range(1, 10)]
+    charges = [{"step_charge": float(f"{model.usual_reward * 0.1**power:.0e}")} for power in range(-1, 10)]
     others = [charges] if model.seeks_route else [discounts, charges]
     misleads = (model.stochastic or (model.mixed_signs and not model.seeks_route)) and model.idling.any()
     return [*others, none] if misleads else [none, *others]
