@@ -163,8 +163,7 @@ def curves(workspace: Workspace, result: "Result", height: int) -> None:
     with st.container(key="curves"):
         style = {"options": list(offered), "format_func": lambda name: offered[name].title.replace("*", r"\*")}
         style |= {"required": True, "label_visibility": "collapsed"}
-        key = f"curve of {offered['return'].title}"  # pills remember their choice by its label
-        widgets.bound(st.pills, "Measure", key, measure, lambda name: kept.update(curve=name), **style)
+        widgets.bound(st.pills, "Measure", "curve", measure, lambda name: kept.update(curve=name), **style)
         if workspace.open_stroke is None or workspace.chart is None:
             made = partial(convergence, result, height - MEASURES_HEIGHT, measure)
             workspace.chart = workspace.draft.training.derived(f"curve {measure} {height}", made)

@@ -179,6 +179,8 @@ class Session:
     #: Held while the work changes. A run may begin while the last one is still in the middle of an edit.
     lock: threading.RLock = field(default_factory=threading.RLock)
     error: str = ""
+    on_its_way: dict[str, Any] = field(default_factory=dict)  # widgets' values by key, until their run has ended
+    delivered: dict[str, Any] = field(default_factory=dict)
     refused: dict[str, str] = field(default_factory=dict)  # an error that belongs to one widget, by its key
     kept: dict[str, Any] = field(default_factory=dict)  # like a workspace's, for what belongs to no problem
     channel: Channel = field(default_factory=Channel)

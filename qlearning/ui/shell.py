@@ -6,6 +6,7 @@ from contextvars import ContextVar
 import streamlit as st
 
 from qlearning.figures.web import WEB
+from qlearning.ui import session
 from qlearning.ui.pages import PAGES
 
 _STYLE = f"<style>{(WEB / 'page.css').read_text(encoding='utf-8')}</style>"
@@ -31,6 +32,8 @@ def navigate() -> None:
     token = _navigating.set(True)
     try:
         page.run()
+        visitor = session.current()
+        visitor.delivered, visitor.on_its_way = visitor.delivered | visitor.on_its_way, {}
     finally:
         _navigating.reset(token)
 

@@ -1,5 +1,6 @@
 """Controls that show the session's state and write back to it, and text that stays text."""
 
+import zlib
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -33,10 +34,12 @@ def bound(
     """A widget that shows `shown` and hands each change to `write`. What that refuses stays, with the reason."""
     visitor = session.current()
     key = f"{visitor.page}.{key}"  # the same key on another page would be a new, blank widget
-    sent = f"{key} as last seen"
+    if widget in (st.pills, st.segmented_control):  # these remember a choice by its label, which may change
+        key += f" {zlib.crc32(repr(list(map(style.get('format_func', str), style['options']))).encode())}"
 
     def changed() -> None:
-        st.session_state[sent] = st.session_state[key]
+        visitor.delivered[key] = st.session_state[key]
+        visitor.on_its_way.pop(key, None)
         try:
             write(st.session_state[key])
         except InputError as error:
@@ -44,9 +47,12 @@ def bound(
 
     refusal = visitor.refused.get(key)
     retypable = refusal and widget in (st.text_input, st.text_area, st.number_input)
-    # A value that was sent may not have reached the browser's state yet, so that state alone cannot be trusted.
-    if key not in st.session_state or not (retypable or st.session_state[key] == shown == st.session_state.get(sent)):
-        st.session_state[key] = st.session_state[sent] = shown
+    # A run that is overtaken may never reach the browser, so a value is sent until a run has ended with it.
+    if key not in st.session_state or not (
+        retypable or st.session_state[key] == shown == visitor.delivered.get(key, ...)
+    ):
+        st.session_state[key] = visitor.on_its_way[key] = shown
+        visitor.delivered.pop(key, None)
     widget(label, key=key, on_change=action(changed), **style)
     if refusal:
         note(refusal, "error")

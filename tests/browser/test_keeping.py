@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from qlearning import load
 from tests.browser.driving import PHONE, Server
+from tests.browser.sheets import Editor
 from tests.browser.test_maze import blank, query, shown
 
 TRAP_MAZE = load("trap-maze")
@@ -116,3 +117,14 @@ def test_a_dialog_stays_open_while_training_waits(visit):
     expect(visitor.page.get_by_role("dialog").locator("textarea")).to_have_value("S..\n..G")
     visitor.use()
     assert shown(visitor).rows == ("S..", "..G")
+
+
+def test_an_edit_that_overtakes_back_leaves_the_pages_controls_as_they_were(visit):
+    visitor = visit("/plan", "")
+    for weight in (41, 42, 43):
+        visitor.go("Graph")
+        Editor(visitor).type(4, 2, f"{weight}\n")
+        visitor.page.go_back()
+        expect(visitor.page.get_by_role("radio", name="Your graph")).to_be_checked()
+        visitor.settle()
+        assert ("E", "B", weight) in shown(visitor).edges
