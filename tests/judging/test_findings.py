@@ -51,7 +51,7 @@ def test_a_finding_has_the_problems_numbers_and_its_fix_removes_it(code, problem
         assert code not in [finding.code for finding in fixed.findings]
 
 
-@pytest.mark.parametrize("name", [n for n in PRESETS if "tutorial" not in n])
+@pytest.mark.parametrize("name", [n for n in PRESETS if "tutorial" not in n and not PRESETS[n].experiment.earlier])
 def test_a_healthy_run_has_none(name):
     assert [train(name, seed=seed).findings for seed in range(3)] == [[]] * 3
 
@@ -63,3 +63,9 @@ def test_rewards_that_ask_for_something_else_are_not_blamed_on_training():
 def test_the_stated_penalty_is_where_the_choice_flips():
     maze = Maze("TS....G", step_reward=-1, gamma=1)
     assert [solve(maze, trap_reward=reward).reaches_goal for reward in (-2.99, -3.01)] == [False, True]
+
+
+@pytest.mark.parametrize("name", ["blocking-maze", "shortcut-maze"])
+def test_a_bonus_in_the_table_is_named_whenever_it_misleads(name):
+    outcomes = {(run.verdict, *(f.code for f in run.findings)) for run in (train(name, seed=n) for n in range(12))}
+    assert outcomes == {("optimal",), ("suboptimal", "bonus")}

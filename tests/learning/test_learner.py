@@ -137,7 +137,7 @@ DIGEST = """
 import hashlib, qlearning
 from qlearning.learning.algorithms import ALGORITHMS
 names = ("trap-maze", "four-by-three", "six-rooms")
-runs = [qlearning.train(name, algorithm=a, episodes=12) for a in ALGORITHMS for name in names]
+runs = [qlearning.train(name, algorithm=a, episodes=12, scouting=100) for a in ALGORITHMS for name in names]
 digest = hashlib.sha256(b"".join(run.q.tobytes() + run.policy.tobytes() for run in runs)).hexdigest()
 """
 
