@@ -1,3 +1,4 @@
-from qlearning.ui import check_page, shell
+from qlearning.ui import shell
+from qlearning.ui.pages import check_page
 
 shell.enter(check_page.show)

@@ -1,3 +1,4 @@
-from qlearning.ui import compare_page, shell
+from qlearning.ui import shell
+from qlearning.ui.pages import compare_page
 
 shell.enter(compare_page.show)

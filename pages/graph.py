@@ -1,3 +1,4 @@
-from qlearning.ui import graph_page, shell
+from qlearning.ui import shell
+from qlearning.ui.pages import graph_page
 
 shell.enter(graph_page.show)

@@ -1,3 +1,4 @@
-from qlearning.ui import maze_page, shell
+from qlearning.ui import shell
+from qlearning.ui.pages import maze_page
 
 shell.enter(maze_page.show)

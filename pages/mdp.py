@@ -1,3 +1,4 @@
-from qlearning.ui import mdp_page, shell
+from qlearning.ui import shell
+from qlearning.ui.pages import mdp_page
 
 shell.enter(mdp_page.show)

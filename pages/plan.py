@@ -1,3 +1,4 @@
-from qlearning.ui import plan_page, shell
+from qlearning.ui import shell
+from qlearning.ui.pages import plan_page
 
 shell.enter(plan_page.show)

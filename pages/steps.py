@@ -1,3 +1,4 @@
-from qlearning.ui import shell, steps_page
+from qlearning.ui import shell
+from qlearning.ui.pages import steps_page
 
 shell.enter(steps_page.show)

@@ -29,7 +29,8 @@ def _changing(before: str, after: str, until: int, **settings: Any) -> Experimen
         for wall in (before, after)
     )
     first, last = (world.problem for world in worlds)
-    chosen = Settings(algorithm="dyna-q-plus", alpha=1, epsilon=0.1, max_steps=10_000, **settings)
+    # A seed whose last table is not on its way to collect a bonus, as about one in six is.
+    chosen = Settings(algorithm="dyna-q-plus", alpha=1, epsilon=0.1, max_steps=10_000, seed=1, **settings)
     return Experiment(last, chosen, (Earlier(first, until),))
 
 

@@ -6,8 +6,8 @@ from contextvars import ContextVar
 import streamlit as st
 
 from qlearning.figures.web import WEB
-from qlearning.ui import session
 from qlearning.ui.pages import PAGES
+from qlearning.ui.visitor import session
 
 _STYLE = f"<style>{(WEB / 'page.css').read_text(encoding='utf-8')}</style>"
 _ICON = (WEB / "icon.svg").read_text(encoding="utf-8")  # a named icon would be fetched from Google

@@ -2,7 +2,7 @@ import pytest
 from streamlit.runtime.scriptrunner import StopException
 
 from qlearning import InputError
-from qlearning.ui.channel import Channel
+from qlearning.ui.parts.channel import Channel
 
 
 def test_each_edit_applies_once_though_one_is_refused_and_one_interrupted():

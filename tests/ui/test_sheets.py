@@ -6,10 +6,10 @@ import pytest
 
 from qlearning import MDP, Graph, InputError, load
 from qlearning.problems import graph_editing
-from qlearning.ui.sheets import cells
-from qlearning.ui.sheets.matrix import Matrix
-from qlearning.ui.sheets.outcomes import Outcomes
-from qlearning.ui.sheets.rows import EdgeList
+from qlearning.ui.parts.sheets import cells
+from qlearning.ui.parts.sheets.matrix import Matrix
+from qlearning.ui.parts.sheets.outcomes import Outcomes
+from qlearning.ui.parts.sheets.rows import EdgeList
 
 PAIR = Graph([("A", "B", 1)])
 

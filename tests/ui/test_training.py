@@ -9,7 +9,8 @@ from qlearning.experiment.trainer import Trainer
 from qlearning.files import exports
 from qlearning.presets import PRESETS
 from qlearning.problems import editing
-from qlearning.ui import memory, session, sharing, training
+from qlearning.ui.parts import sharing
+from qlearning.ui.visitor import memory, session, training
 
 
 @pytest.fixture

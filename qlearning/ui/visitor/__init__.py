@@ -1,0 +1,1 @@
+"""One visitor's work, where it is kept, and what runs for them."""
