@@ -9,6 +9,7 @@ SECTIONS = [
     "textbook",
     "large",
     "scaling",
+    "planning",
     "afterwards",
     "by_hand",
     "startup",

@@ -1,4 +1,4 @@
-"""Thirty visitors editing for three minutes while one more trains a large map.
+"""Thirty visitors editing for three minutes while one more trains a large map and one compares.
 
 They speak Streamlit's own websocket protocol, to a server that this starts on 127.0.0.1.
 """
@@ -20,6 +20,7 @@ from websockets.asyncio.client import connect
 
 from benchmarks.common import heading, query, rooms, row
 from qlearning import load
+from qlearning.files import documents
 from qlearning.presets import PRESETS
 from tests.browser.driving import Server
 
@@ -109,16 +110,26 @@ async def researcher(url, maze, trainings):
         await asyncio.sleep(PAUSE)
 
 
+async def comparer(url):
+    """Opens the cliff's classic comparison again and again, with new seeds."""
+    cliff = PRESETS["cliff-walking"]
+    for seed in itertools.count(0, 100):
+        async with connect(url, max_size=None, proxy=None) as socket:
+            experiment = cliff.experiment.but(**cliff.classic_settings, seed=seed)
+            await Tab(socket, documents.query(documents.Document(experiment, cliff.classic))).begin("compare")
+        await asyncio.sleep(PAUSE)
+
+
 async def lesson(server, maze):
     url, process = f"ws://127.0.0.1:{server.port}/_stcore/stream", psutil.Process(server.process.pid)
     waits, faults, trainings, memory = [], [], [], []
-    large = asyncio.create_task(researcher(url, maze, trainings))
+    others = asyncio.gather(researcher(url, maze, trainings), comparer(url))
     pupils = asyncio.gather(*(pupil(url, number, waits, faults) for number in range(VISITORS)))
     while not pupils.done():
         memory.append(process.memory_info().rss / 2**20)
         await asyncio.sleep(0.5)
     await pupils
-    large.result() if large.done() else large.cancel()
+    others.result() if others.done() else others.cancel()
     heading(
         "edits",
         "within 0.5 s",
