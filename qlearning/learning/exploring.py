@@ -22,7 +22,10 @@ def choose(agent: Agent, state: int) -> int:
         return least_tried(agent, state) if agent.exploration == LEAST_TRIED else any_action(agent, state)
     if agent.ties[state] == 1:
         return agent.top_action[state]
-    action, to_pass = agent.first_action[state], int(below(agent, agent.ties[state]))
+    action, tied = agent.first_action[state], 0
+    for other in range(action, agent.first_action[state + 1]):
+        tied += int(agent.q[index(other)] == max_q(agent, state))
+    to_pass = int(below(agent, tied))
     while True:  # on to a random one of the tied actions
         to_pass -= int(agent.q[action] == max_q(agent, state))
         if to_pass < 0:
