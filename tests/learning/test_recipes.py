@@ -11,7 +11,7 @@ from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.problems import editing
 
 PLAIN = {"recipe": "textbook", "initial_q": 0, "scouting": 0, "alpha": 0.5, "epsilon": 0.1}
-LEDGE = Maze(["S" + "." * 49, "T" * 49 + "G"], trap_reward=0)
+LEDGE = Maze(["." * 49 + "S", "G" + "T" * 49], trap_reward=0)
 OPEN, WALLED = Maze(["S...G", ".###.", "....."], bumps=True), Maze(["S.#.G", ".###.", "....."], bumps=True)
 
 
