@@ -7,7 +7,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from qlearning.problems import Model
+from qlearning.problems.model import Model
 
 ALPHA, GAMMA, EPSILON = 0.1, 0.99, 0.1
 

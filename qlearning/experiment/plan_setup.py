@@ -30,3 +30,7 @@ class PlanSetup(Record):
         title="Greedy arrows",
         description="Show the moves that look best on these values, in place of the policy's own.",
     )
+
+    @property
+    def takes_own_policy(self) -> bool:
+        return self.policy == "own" and self.method != "value-iteration"

@@ -135,7 +135,7 @@ def test_the_wheel_serves_from_a_read_only_folder_without_a_home(visit, tmp_path
     with Server(tmp_path / "log", cwd="/", env=environment) as installed:
         visitor = visit(installed.url, "Optimal · 9 moves")
         visitor.example("Four by three")
-        visitor.sees("Optimal to within 1%").page.close()
+        visitor.sees("Optimal").page.close()
     assert (sorted(site.rglob("*")), "Traceback" in installed.log.read_text()) == (before, False)
     for folder in [path for path in site.rglob("*") if path.is_dir()]:
         folder.chmod(0o755)

@@ -54,7 +54,7 @@ def show() -> None:
     head = st.container(horizontal=True, vertical_alignment="center", key="status")
     left, right = st.columns([6, 5], gap="medium")
     above, beside = right.container(), right.container()
-    typing = setup.policy == "own" and setup.method != "value-iteration"
+    typing = setup.takes_own_policy
     if typing:
         with above:
             _policy_field(workspace, setup)
@@ -123,13 +123,19 @@ def _choices(workspace: Workspace, setup: PlanSetup) -> None:
 
 
 def _policy_field(workspace: Workspace, setup: PlanSetup) -> None:
-    noun = workspace.problem.noun
-    widgets.bound(
-        st.text_area,
+    """A new field for each text, with that as its default."""
+    noun, key = workspace.problem.noun, f"plan.policy_text.{hash(setup.policy_text)}"
+
+    def typed() -> None:
+        # Streamlit also calls this when a field that a click has just replaced reports its old text once more.
+        if (text := st.session_state.get(key, setup.policy_text)) != setup.policy_text:
+            _change(workspace, policy_text=text)
+
+    st.text_area(
         f"Click a {noun} to change its action, or paste a policy",
-        f"policy_text.{st.session_state.get('plan-turns', 0)}",  # a new field, or its old text would undo a click
         setup.policy_text,
-        lambda text: _change(workspace, policy_text=text),
+        key=key,
+        on_change=widgets.action(typed),
         placeholder=f"Arrows, letters or numbers, one for each {noun}. Or lines of “{noun}: action”.",
         height=100,
     )
@@ -176,14 +182,13 @@ def _turn(workspace: Workspace, scene: "Scene", edit: Edit) -> None:
 
     problem = workspace.problem
     state = state_at(problem, scene, edit["place"])
-    if state is None or problem.model.terminal[state]:
+    if state is None or problem.model.terminal[state] or not book.plan_of(workspace).takes_own_policy:
         return
     chosen = _given(workspace, book.plan_of(workspace).policy_text).chances > 0
     own = chosen[problem.model.first_move[state] : problem.model.first_move[state + 1]]
     following = 0 if own.sum() > 1 else int(own.argmax()) + 1
     own[:] = (np.arange(len(own)) == following) | (following == len(own))
     st.session_state["plan-state"] = problem.key(state)
-    st.session_state["plan-turns"] = st.session_state.get("plan-turns", 0) + 1
     _change(workspace, policy_text=policy_text(problem, chosen))
 
 

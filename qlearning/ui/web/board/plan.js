@@ -8,8 +8,8 @@ TOOLS.plan = class {
     document.addEventListener("equation-shown", ({ detail }) => this.ring(detail.place), { signal });
     board.top.addEventListener("click", (event) => {
       const place = board.picture.at(...board.point(event));
-      if (place === null || !board.scene.turns) return;
-      board.queue({ place });
+      if (place === null) return;
+      board.queue({ place });  // Python decides, as the scene that allows turns may still be on its way
       this.turned = true;
     }, { signal });
   }
@@ -25,7 +25,7 @@ TOOLS.plan = class {
     this.ring(this.place);
     this.board.stage.style.setProperty("--height", "clamp(280px, calc(100vh - 325px), 900px)");
     this.board.top.style.cursor = scene.turns ? "pointer" : "";
-    if (this.turned) this.board.player.time = Infinity;  // show what the turn led to, and not all the sweeps again
+    if (this.turned && scene.turns) this.board.player.time = Infinity;  // show what the turn led to, and not all the sweeps again
     this.turned &&= this.board.edits.pending.length > 0;
   }
 
