@@ -9,13 +9,12 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
 from numba.extending import overload, register_jitable
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 index: Any = np.uint32  # unsigned, so that no lookup has to allow for counting from the end
 
 # Without reference counting, a tuple of arrays costs nothing to pass on. In return, compiled code
@@ -23,18 +22,18 @@ index: Any = np.uint32  # unsigned, so that no lookup has to allow for counting 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _interpreting = ContextVar("interpreting", default=False)
 _waited = ContextVar("waited", default=0.0)
-_wanted: dict["Kernel", tuple[Any, ...]] = {}
-_compiling: list["Kernel"] = []
+_wanted: dict[Kernel, tuple[Any, ...]] = {}
+_compiling: list[Kernel] = []
 _compiler = ThreadPoolExecutor(1, "compiler")
 _lock = threading.Lock()
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Plain Python when Python calls it, and part of the machine code when a kernel does."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
-def interpreted_only(function: Function) -> Function:
+def interpreted_only[Function: Callable[..., Any]](function: Function) -> Function:
     """Plain Python when Python calls it, and nothing at all in a kernel."""
     overload(function, strict=False, jit_options=_OPTIONS | {"forceinline": True})(lambda *types: lambda *values: None)
     return function

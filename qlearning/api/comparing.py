@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from qlearning.experiment.comparison_setup import ComparisonSetup
 from qlearning.files.sources import open_source
-
-if TYPE_CHECKING:
-    from qlearning.experiment.comparison import Comparison
+lazy from qlearning.experiment.comparison import Comparison
 
 
 def compare(
@@ -21,14 +19,13 @@ def compare(
     state: Any = None,
     action: Any = None,
     executor: Executor | None = None,
-    watch: "Callable[[Comparison], object] | None" = None,
+    watch: Callable[[Comparison], object] | None = None,
     **settings: Any,
-) -> "Comparison":
+) -> Comparison:
     """Run learners, or every combination of one or two swept settings, over many seeds.
 
     `measure` is what the headline compares. "action" is how often `action` is taken in `state`.
     """
-    from qlearning.experiment.comparison import Comparison
 
     experiment, linked = open_source(problem, **settings)
     watched = {name: str(given) for name, given in (("state", state), ("action", action)) if given is not None}

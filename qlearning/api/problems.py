@@ -6,6 +6,7 @@ from typing import Any
 from qlearning.files.sources import open_source
 from qlearning.learning.settings import Settings
 from qlearning.problems import InputError, Problem
+lazy from qlearning.files.environments import Environment
 
 
 def load(source: Any, **options: Any) -> Problem:
@@ -22,6 +23,5 @@ def to_gymnasium(problem: Any, **options: Any) -> Any:
     """The problem as a Gymnasium environment."""
     if not find_spec("gymnasium"):
         raise InputError("This needs Gymnasium: pip install gymnasium")
-    from qlearning.files.environments import Environment
 
     return Environment(load(problem, **options))

@@ -1,30 +1,27 @@
 """Learning from given episodes."""
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from qlearning.files.options import ReadOptions
 from qlearning.files.sources import content_of, open_source
 from qlearning.learning.settings import Settings
 from qlearning.problems import InputError
 from qlearning.problems.errors import quoted
-
-if TYPE_CHECKING:
-    from qlearning.experiment.by_hand.replay import Replay
+lazy from qlearning.experiment.by_hand.episodes import OWN_WAY, Lesson
+lazy from qlearning.experiment.by_hand.replay import Replay
+lazy from qlearning.files.episodes import read_episodes
 
 #: The options for reading that apply to the episodes. Those in the second list apply to the problem as well.
 OWN_OPTIONS, SHARED_OPTIONS = ("sheet", "variable", "column"), ("decimal", "letter_case")
 
 
-def replay(episodes: Any, /, problem: Any = None, **settings: Any) -> "Replay":
+def replay(episodes: Any, /, problem: Any = None, **settings: Any) -> Replay:
     """Learn from given transitions, in their order, by the textbook's rule.
 
     `episodes` is a path, text, a DataFrame or a list of (state, action, reward, next_state). With a `problem`, which
     may be anything that `load` takes, each row is checked against it and the table is judged.
     """
-    from qlearning.experiment.by_hand.episodes import OWN_WAY, Lesson
-    from qlearning.experiment.by_hand.replay import Replay
-    from qlearning.files.episodes import read_episodes
 
     settings = {name: value for name, value in settings.items() if value is not None}
     if idle := settings.keys() & {*OWN_WAY, "recipe"}:

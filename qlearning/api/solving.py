@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from qlearning.api.problems import load
 from qlearning.experiment.plan_setup import METHODS
 from qlearning.files.sources import content_of
 from qlearning.problems import InputError, Problem
 from qlearning.problems.errors import quoted
-
-if TYPE_CHECKING:
-    from qlearning.experiment.planner import Planner
-    from qlearning.experiment.solution import Plan, Solution
-    from qlearning.files.policies import GivenPolicy
+lazy from qlearning.experiment.planner import MOST_SWEEPS, Planner
+lazy from qlearning.experiment.solution import Plan, Solution
+lazy from qlearning.files.policies import GivenPolicy, read_policy
+lazy from qlearning.judging.answer import Answer
+lazy from qlearning.planning.mixed import always, random_policy
 
 
 def solve(
@@ -23,16 +23,14 @@ def solve(
     sweeps: int | None = None,
     policy: Any = None,
     in_place: bool = False,
-    watch: "Callable[[Planner], object] | None" = None,
+    watch: Callable[[Planner], object] | None = None,
     **options: Any,
-) -> "Solution | Plan":
+) -> Solution | Plan:
     """The exact answer, without any learning. Or what a planner comes to, in the end or after some `sweeps`.
 
     `policy` is "random", a path, text, a dictionary, an array or a result of `train`. Alone it is evaluated,
     and with `method="policy-iteration"` it is where that starts.
     """
-    from qlearning.experiment.planner import MOST_SWEEPS, Planner
-    from qlearning.experiment.solution import Plan, Solution
 
     problem = load(problem, **options)
     if method is None and sweeps is None and policy is None and not in_place:
@@ -48,10 +46,7 @@ def solve(
     return Plan(Planner(problem, method, chances, in_place, sweeps and int(sweeps)).finish(watch), remarks)
 
 
-def _given(problem: Problem, policy: Any) -> "GivenPolicy":
-    from qlearning.files.policies import GivenPolicy, read_policy
-    from qlearning.judging.answer import Answer
-    from qlearning.planning.mixed import always, random_policy
+def _given(problem: Problem, policy: Any) -> GivenPolicy:
 
     if policy is None or (isinstance(policy, str) and policy == "random"):
         return GivenPolicy(random_policy(problem.model))

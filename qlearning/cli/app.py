@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 from typing import Any
+lazy import runpy
 
 
 def declare(commands: Any) -> None:
@@ -14,7 +15,6 @@ def declare(commands: Any) -> None:
 
 def run(port: int | None = None, no_browser: bool = False) -> None:
     """Become Streamlit, in the folder that holds the app and its configuration."""
-    import runpy
 
     package = Path(__file__).parents[1]
     os.chdir(package / "app" if (package / "app").is_dir() else package.parent)

@@ -3,15 +3,15 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from qlearning.cli.flags import add_command, opened
 from qlearning.cli.output import coded, outcome, print_json
 from qlearning.problems import InputError, words
-
-if TYPE_CHECKING:
-    from qlearning.marking.marking import Marking
-    from qlearning.marking.sheets import Sheet
+lazy from qlearning.api.marking import check
+lazy from qlearning.files.hand_ins import sheet_csv
+lazy from qlearning.marking.marking import Marking
+lazy from qlearning.marking.sheets import Sheet
 
 
 def declare(commands: Any) -> None:
@@ -26,9 +26,6 @@ def run(
     source: str, tables: list[str], holds: str | None, order: str | None, csv: str | None, as_json: bool, **options: Any
 ) -> None:
     """mark a Q-table, state values or a policy from your own code, or those of a whole class"""
-    from qlearning.api.marking import check
-    from qlearning.files.hand_ins import sheet_csv
-    from qlearning.marking.sheets import Sheet
 
     given = [sys.stdin.buffer if table == "-" else Path(table) for table in tables]
     marked = check(
@@ -49,7 +46,7 @@ def run(
             raise InputError(f"{csv} cannot be written: {error.strerror}.") from None
 
 
-def _print_marking(marking: "Marking", as_json: bool) -> None:
+def _print_marking(marking: Marking, as_json: bool) -> None:
     worst = marking.differences.head(20)
     if as_json:
         entries = worst.astype(object).where(worst.notna(), None).to_dict("records")
@@ -61,7 +58,7 @@ def _print_marking(marking: "Marking", as_json: bool) -> None:
         print(worst.to_string(index=False, na_rep="–", float_format=words.number))
 
 
-def _print_sheet(sheet: "Sheet", as_json: bool) -> None:
+def _print_sheet(sheet: Sheet, as_json: bool) -> None:
     if as_json:
         print_json({"rows": list(map(asdict, sheet.rows))})
         return
@@ -73,7 +70,9 @@ def _print_sheet(sheet: "Sheet", as_json: bool) -> None:
         )
         lines.append([_printable(cell) for cell in (row.file, *marks, row.identical_to, row.error or row.cause)])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    print("\n".join([sheet.headline, *("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)]))
+    print(
+        "\n".join([sheet.headline, *("  ".join(map(str.ljust, line, widths, strict=True)).rstrip() for line in lines)])
+    )
 
 
 def _printable(text: str) -> str:

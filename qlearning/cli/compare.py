@@ -8,6 +8,8 @@ from qlearning.cli.output import coded, print_json, progress_bar
 from qlearning.experiment.comparison_setup import MEASURES, ComparisonSetup, sweep_values
 from qlearning.files.documents import Document, query
 from qlearning.problems import words
+lazy from qlearning.experiment.comparison import Comparison
+lazy from qlearning.files.exports import table_csv
 
 
 def declare(commands: Any) -> None:
@@ -24,8 +26,6 @@ def declare(commands: Any) -> None:
 
 def run(source: str, as_json: bool, sweep: list[str], csv: Path | None, html: Path | None, **options: Any) -> None:
     """run learners or settings over many seeds"""
-    from qlearning.experiment.comparison import Comparison
-    from qlearning.files.exports import table_csv
 
     asked = {name: options.pop(name) for name in ComparisonSetup.model_fields if name in options}
     experiment, linked = opened(source, options)

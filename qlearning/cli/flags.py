@@ -62,7 +62,7 @@ def opened(source: str, options: dict[str, Any]) -> Document:
     return read.document
 
 
-def answered(attempt: Callable[[dict[str, str]], reading.Read]) -> reading.Read:
+def answered[Read](attempt: Callable[[dict[str, str]], Read]) -> Read:
     """What `attempt` gives. If it leaves questions open, refuse with all of them at once."""
     outcome, questions = reading.likeliest(attempt, {})
     if questions:

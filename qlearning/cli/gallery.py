@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from qlearning.cli.flags import save
+lazy from qlearning.publishing.gallery import site
 
 
 def declare(commands: Any) -> None:
@@ -14,7 +15,6 @@ def declare(commands: Any) -> None:
 
 def run(folder: Path) -> None:
     """write a static web site of all the examples"""
-    from qlearning.publishing.gallery import site
 
     for name, content in site():
         save(folder / name, content)

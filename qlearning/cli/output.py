@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+lazy from tqdm import tqdm
+
 from qlearning.problems import words
 
 
@@ -14,7 +16,6 @@ def progress_bar() -> Iterator[Callable[[Any], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    from tqdm import tqdm
 
     with tqdm(total=1, bar_format="{percentage:3.0f}%|{bar}| {elapsed} {desc}", leave=False, delay=0.2) as bar:
 

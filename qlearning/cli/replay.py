@@ -8,6 +8,8 @@ from qlearning.cli.flags import add_flags, answered
 from qlearning.cli.output import outcome, print_json
 from qlearning.learning.settings import summary
 from qlearning.problems import limits, words
+lazy from qlearning.experiment.stepping.quiz import worked_answers
+lazy from qlearning.experiment.stepping.steppers import LessonStepper
 
 MOST_ROWS = 120  # JSON has them all
 
@@ -38,9 +40,6 @@ def run(episodes_file: str, problem: str | None, as_json: bool, worked: bool, **
         print_json(work | (outcome(learned.progress) if learned.progress else {}))
         return
     if worked:
-        from qlearning.experiment.stepping.quiz import worked_answers
-        from qlearning.experiment.stepping.steppers import LessonStepper
-
         steps = range(1, learned.steps + 1)
         for line in worked_answers(LessonStepper(learned.lesson), steps):
             print(line)

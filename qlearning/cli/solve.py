@@ -10,6 +10,7 @@ from qlearning.cli.flags import add_command, opened
 from qlearning.cli.output import coded, outcome, print_json, progress_bar
 from qlearning.experiment.plan_setup import METHODS, PlanSetup
 from qlearning.problems import words
+lazy from qlearning.experiment.solution import Plan
 
 MOST_LISTED = 120  # states; JSON has them all
 
@@ -26,7 +27,6 @@ def run(
     source: str, as_json: bool, method: str | None, sweeps: int | None, policy: Any, in_place: bool, **options: Any
 ) -> None:
     """find the exact answer, plan sweep by sweep, or evaluate a policy"""
-    from qlearning.experiment.solution import Plan
 
     problem = opened(source, options).experiment.problem
     if policy not in (None, "random"):

@@ -32,7 +32,7 @@ class Setup(NamedTuple):
     budget: int  # steps in the last era
 
     @classmethod
-    def of(cls, eras: Sequence[Era], judges: Sequence[Judge], budget: int = FOR_EVER) -> "Setup":
+    def of(cls, eras: Sequence[Era], judges: Sequence[Judge], budget: int = FOR_EVER) -> Setup:
         settings, model = eras[-1].settings, eras[-1].model
         episodes, open_ended = settings.episodes or MOST_EPISODES, not (settings.episodes or settings.steps)
         if open_ended:

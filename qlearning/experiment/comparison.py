@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+lazy import pandas as pd
+lazy import plotly.graph_objects as go
 
 from qlearning.experiment import differences
 from qlearning.experiment.comparison_setup import SWEEPABLE, ComparisonSetup, Contender
@@ -24,10 +26,8 @@ from qlearning.machine import usable_cores
 from qlearning.problems import words
 from qlearning.problems.errors import quoted
 from qlearning.problems.model import Floats
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import plotly.graph_objects as go
+lazy from qlearning.publishing import notebook
+lazy from qlearning.publishing.results import comparison_page
 
 MOST_SEEDS_A_TASK = 100
 PHRASES = {"gamma": "γ {}", "episodes": "{} episodes", "steps": "{} steps"}  # beside those that settings declare
@@ -83,7 +83,7 @@ class Comparison:
             self._judges[problem.discount] = Judge(problem.model, problem.discount)
         return self._judges[problem.discount]
 
-    def run(self, executor: Executor | None = None, watch: Callable[["Comparison"], object] | None = None) -> None:
+    def run(self, executor: Executor | None = None, watch: Callable[[Comparison], object] | None = None) -> None:
         """Run what is still missing. If `watch` raises, work stops and finished seeds are kept."""
         cores = usable_cores()
         pool, stop = executor or ThreadPoolExecutor(cores), threading.Event()
@@ -131,9 +131,8 @@ class Comparison:
         return [[done[seed] for seed in sorted(done)] for done in self._done]
 
     @property
-    def runs(self) -> "pd.DataFrame":
+    def runs(self) -> pd.DataFrame:
         """A row for each run."""
-        import pandas as pd
 
         return pd.DataFrame(
             {
@@ -174,8 +173,7 @@ class Comparison:
         return rows
 
     @property
-    def summary(self) -> "pd.DataFrame":
-        import pandas as pd
+    def summary(self) -> pd.DataFrame:
 
         return pd.DataFrame(self.rows()).set_index("label")
 
@@ -267,20 +265,17 @@ class Comparison:
     def __repr__(self) -> str:
         return repr(self.summary)
 
-    def figure(self, measure: str | None = None) -> "go.Figure":
+    def figure(self, measure: str | None = None) -> go.Figure:
         """The curves of one measure, by default the set-up's."""
-        from qlearning.publishing import notebook
 
         return notebook.comparison_figure(self, self.setup.but(measure=measure or self.setup.measure).measure)
 
     def to_html(self) -> str:
         """A web page of this comparison that needs no server."""
-        from qlearning.publishing.results import comparison_page
 
         return comparison_page(self)
 
     def _repr_html_(self) -> str:
-        from qlearning.publishing import notebook
 
         parts = notebook.chart(self.figure()), self.summary.to_html(), f"<p>{escape(self.what_ran)}</p>"
         return f"<p><b>{escape(self.headline)}</b></p>{''.join(parts)}"

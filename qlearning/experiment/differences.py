@@ -1,7 +1,7 @@
 """What differs between a comparison's rows, by more than the luck of the seeds explains."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtr
@@ -9,9 +9,7 @@ from scipy.special import stdtr
 from qlearning.experiment.trials import Trial
 from qlearning.problems import words
 from qlearning.problems.model import Floats
-
-if TYPE_CHECKING:
-    from qlearning.experiment.comparison import Comparison
+lazy from qlearning.experiment.comparison import Comparison
 
 DOUBT = 0.01  # the chance of naming a difference between rows that are really alike
 
@@ -42,7 +40,7 @@ SOONER = Statistic(
 )
 
 
-def _statistics(comparison: "Comparison", measure: str) -> list[Statistic]:
+def _statistics(comparison: Comparison, measure: str) -> list[Statistic]:
     costs = comparison.base.problem.numbers == "cost"
     earns = "pays less" if costs else "earns more"
     if measure == "total":
@@ -87,7 +85,7 @@ def _chance_of_luck(first: Floats, second: Floats) -> float:
     return float(2 * stdtr(freedom, -(errors.sum() ** -0.5)))
 
 
-def _sentence(comparison: "Comparison", found: Difference) -> str:
+def _sentence(comparison: Comparison, found: Difference) -> str:
     statistic, labels = found.statistic, [contender.label for contender in comparison.contenders]
     sign = "%" * statistic.unit.startswith("%")
     first, last = words.apart(*(mean * (100 if sign else 1) for mean in found.means))
@@ -95,7 +93,7 @@ def _sentence(comparison: "Comparison", found: Difference) -> str:
     return f"{labels[found.leader]} {statistic.leads}: {numbers} for {labels[found.last]}"
 
 
-def sentences(comparison: "Comparison", measure: str) -> Iterator[str]:
+def sentences(comparison: Comparison, measure: str) -> Iterator[str]:
     """First what differs in the measure, then in how the runs end. There is always at least one."""
     rows = comparison.trials
     found = [each for statistic in _statistics(comparison, measure) if (each := difference(statistic, rows))]

@@ -100,7 +100,7 @@ class Planner:
         if self._room:
             self._keep()
 
-    def finish(self, watch: Callable[["Planner"], object] | None = None) -> "Planner":
+    def finish(self, watch: Callable[[Planner], object] | None = None) -> Planner:
         while not self.finished:
             self.advance()
             if watch:

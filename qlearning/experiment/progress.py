@@ -1,16 +1,14 @@
 """A run as it stood at one moment: its verdict, its curves and its frames."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from qlearning.experiment.run import Run
 from qlearning.judging.answer import Answer
 from qlearning.learning.learner import Snapshots
 from qlearning.problems.model import Flags, Floats
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Progress(Answer):
@@ -63,9 +61,8 @@ class Progress(Answer):
         return None if (since := self._settled_at) is None else int(self.checkpoints.episodes[since])
 
     @property
-    def curves(self) -> "pd.DataFrame":
+    def curves(self) -> pd.DataFrame:
         """A row for each episode. The last two columns are filled in where the table was checked."""
-        import pandas as pd
 
         points = self.checkpoints
         checked = np.full((2, self.episodes + 1), np.nan)

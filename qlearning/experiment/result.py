@@ -2,7 +2,9 @@
 
 import copy
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import plotly.graph_objects as go
 
 from qlearning.experiment.diagnosis import Diagnosis
 from qlearning.experiment.progress import Progress
@@ -13,9 +15,8 @@ from qlearning.judging.finding import Finding
 from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.problems import Problem, words
 from qlearning.problems.model import Flags, Floats
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
+lazy from qlearning.publishing import notebook
+lazy from qlearning.publishing.results import run_page
 
 LASTING = {"on-policy", "rate-too-high", "rate-zero", "bonus", "faded-goal", "discount-detour"}
 
@@ -40,18 +41,15 @@ class Result(Progress):
 
     def to_html(self) -> str:
         """A web page of this run that needs no server."""
-        from qlearning.publishing.results import run_page
 
         return run_page(self)
 
-    def figure(self, measure: str = "return") -> "go.Figure":
+    def figure(self, measure: str = "return") -> go.Figure:
         """The learning curve: by episode, "return", "steps", "success", the greedy policy's "value" or Q's "error"."""
-        from qlearning.publishing import notebook
 
         return notebook.run_figure(self, measure)
 
     def _pictures(self) -> str:
-        from qlearning.publishing import notebook
 
         return notebook.board(self) + (notebook.chart(self.figure()) if self.episodes else "")
 

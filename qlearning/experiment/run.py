@@ -66,7 +66,7 @@ class Run:
         self._scored_here = True
         return self._scored[-1]
 
-    def copy(self) -> "Run":
+    def copy(self) -> Run:
         twin = copy.copy(self)
         twin.frames, twin._scored = list(self.frames), list(self._scored)
         return twin

@@ -2,9 +2,10 @@
 
 from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from qlearning.experiment.plan_setup import METHODS
 from qlearning.experiment.planner import Planner
@@ -15,9 +16,6 @@ from qlearning.planning.mixed import best_moves, evenly, exact_values, first_cho
 from qlearning.problems import Problem, words
 from qlearning.problems.model import Flags, Floats
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 class ByState:
     """Values and chosen moves, listed state by state."""
@@ -27,11 +25,11 @@ class ByState:
     chosen: Flags  # per move
 
     @property
-    def values(self) -> "pd.Series":
+    def values(self) -> pd.Series:
         return self.problem.per_state(self.problem.model.shown(self.tops))
 
     @property
-    def actions(self) -> "pd.Series":
+    def actions(self) -> pd.Series:
         """The policy: a list of each state's actions, with every one that ties."""
         model, names = self.problem.model, self.problem.actions
         listed: Any = np.fromiter(([] for _ in range(model.states)), object, model.states)
@@ -85,7 +83,7 @@ class Plan(ByState):
         return bool(self.judge.judged(first_choices(self.model, self.chosen)[None])[1][0])
 
     @property
-    def q_table(self) -> "pd.DataFrame":
+    def q_table(self) -> pd.DataFrame:
         return self.problem.table(self.model.shown(self.q))
 
     @property

@@ -26,7 +26,7 @@ class Experiment:
         if len(self.earlier) > MOST_CHANGES:
             raise InputError(f"A world can change {MOST_CHANGES} times in one run. Start the agent afresh.")
 
-    def but(self, **changes: Any) -> "Experiment":
+    def but(self, **changes: Any) -> Experiment:
         """A copy with some of the problem's fields or of the settings changed. γ changes in earlier worlds too."""
         earlier = changes.pop("earlier", self.earlier)
         if "gamma" in changes:

@@ -53,7 +53,7 @@ class Trainer:
         self._chunk = 1 + 1000 // self.step_cost
         self.advance(0)
 
-    def with_seed(self, seed: int) -> "Trainer":
+    def with_seed(self, seed: int) -> Trainer:
         """A fresh one that shares all that does not depend on the seed."""
         trainer = copy.copy(self)
         trainer._begin(seed)
@@ -116,7 +116,7 @@ class Trainer:
         pace = CHUNK_SECONDS / max(self.seconds - before, 1e-6)
         self._chunk = max(1, int(self._chunk * min(pace, 30)))
 
-    def finish(self, watch: Callable[["Trainer"], object] | None = None) -> "Trainer":
+    def finish(self, watch: Callable[[Trainer], object] | None = None) -> Trainer:
         """Train to the end, in chunks short enough for Ctrl-C and a progress bar."""
         while not self.finished:
             self.advance_briefly()

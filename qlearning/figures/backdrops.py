@@ -4,7 +4,7 @@ import base64
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
@@ -13,9 +13,7 @@ from qlearning.figures import drawings, palette, scene
 from qlearning.figures.drawings import Scene
 from qlearning.problems import Maze, taxi, words
 from qlearning.problems.cells import CELLS
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 BOX = (840, 600)
 COLOURS = palette.BOARD["light"]
@@ -30,7 +28,7 @@ class Backdrop(NamedTuple):
     size: float  # of a state
 
 
-def backdrop(result: "Result") -> Backdrop:
+def backdrop(result: Result) -> Backdrop:
     shown = scene.of_result(result)
     route = drawings.of(result.problem).places(shown, scene.walked(result.route))
     return _BY_PICTURE[shown["kind"]](result.problem, shown, route)

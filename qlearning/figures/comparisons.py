@@ -1,7 +1,7 @@
 """A comparison as one chart of a chosen measure, a table, and a heat map of a sweep."""
 
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,9 +11,7 @@ from qlearning.figures import palette, scene
 from qlearning.figures.drawings import Scene
 from qlearning.problems import words
 from qlearning.problems.model import Floats
-
-if TYPE_CHECKING:
-    from qlearning.experiment.comparison import Band, Comparison
+lazy from qlearning.experiment.comparison import Band, Comparison
 
 MOST_BANDS, MOST_ROUTES = 6, 9
 SHARES = ("success", "action", "optimal")
@@ -23,7 +21,7 @@ def series_style(number: int) -> tuple[str, str]:
     return palette.SERIES[number % len(palette.SERIES)], palette.DASHES[number // 2 % len(palette.DASHES)]
 
 
-def measure_names(comparison: "Comparison") -> dict[str, tuple[str, str]]:
+def measure_names(comparison: Comparison) -> dict[str, tuple[str, str]]:
     """Each measure's name for a button, and for the chart."""
     costs = comparison.base.problem.numbers == "cost"
     earned, total, value = ("Cost", "cost", "cost") if costs else ("Return", "reward", "value")
@@ -38,7 +36,7 @@ def measure_names(comparison: "Comparison") -> dict[str, tuple[str, str]]:
     }
 
 
-def chart(comparison: "Comparison", measure: str, height: int = 440) -> go.Figure:
+def chart(comparison: Comparison, measure: str, height: int = 440) -> go.Figure:
     """Means over seeds, with 95% confidence bands."""
     bands = [comparison.band(number, measure) for number in range(len(comparison.contenders))]
     traces: list[dict[str, Any]] = []
@@ -78,7 +76,7 @@ def chart(comparison: "Comparison", measure: str, height: int = 440) -> go.Figur
     return go.Figure({"data": traces, "layout": layout}, _validate=False)  # validating takes ten times as long
 
 
-def _changes(comparison: "Comparison", measure: str, log: bool) -> dict[str, Any]:
+def _changes(comparison: Comparison, measure: str, log: bool) -> dict[str, Any]:
     """Marks where the world changed. Seeds get there in different episodes, so there it is the median."""
     places: Any = [until for _, until in comparison.base.earlier]
     if measure != "total":
@@ -92,7 +90,7 @@ def _changes(comparison: "Comparison", measure: str, log: bool) -> dict[str, Any
     }
 
 
-def typical_routes(comparison: "Comparison") -> tuple[Scene, str]:
+def typical_routes(comparison: Comparison) -> tuple[Scene, str]:
     """The board with each row's typical route, and its caption."""
     problem, lines = comparison.base.problem, []
     for number, contender in enumerate(comparison.contenders[:MOST_ROUTES]):
@@ -105,7 +103,7 @@ def typical_routes(comparison: "Comparison") -> tuple[Scene, str]:
     return scene.stage(problem, lines), caption
 
 
-def _labels(comparison: "Comparison") -> list[str]:
+def _labels(comparison: Comparison) -> list[str]:
     """Unfinished rows say how many seeds they rest on."""
     return [
         contender.label + f" ({words.count(len(trials), 'seed')})" * (comparison.progress < 1)
@@ -113,14 +111,14 @@ def _labels(comparison: "Comparison") -> list[str]:
     ]
 
 
-def _outline(band: "Band", colour: str) -> dict[str, Any]:
+def _outline(band: Band, colour: str) -> dict[str, Any]:
     at, mean, margin = (part[np.isfinite(band.mean)] for part in band)
     outline = {"x": np.concatenate([at, at[::-1]]), "y": np.concatenate([mean - margin, (mean + margin)[::-1]])}
     fill = {"fill": "toself", "fillcolor": palette.faded(colour, 0.2), "line": {"width": 0}, "mode": "lines"}
     return outline | fill | {"hoverinfo": "skip", "showlegend": False}
 
 
-def _scale(measure: str, bands: list["Band"], bests: set[float]) -> dict[str, Any]:
+def _scale(measure: str, bands: list[Band], bests: set[float]) -> dict[str, Any]:
     """The first episodes are often so bad that they would flatten the difference that people came to see."""
     if measure in SHARES:
         return {"range": [-0.02, 1.02], "tickformat": ".0%", "hoverformat": ".1%"}
@@ -135,7 +133,7 @@ def _scale(measure: str, bands: list["Band"], bests: set[float]) -> dict[str, An
     return scale
 
 
-def columns(comparison: "Comparison") -> dict[str, tuple[str, str]]:
+def columns(comparison: Comparison) -> dict[str, tuple[str, str]]:
     """The summary's columns, each with its heading and what it means."""
     earned, total = ("cost", "cost") if comparison.base.problem.numbers == "cost" else ("return", "reward")
     until = "The median until the greedy policy stayed optimal, among the seeds that ended so."
@@ -156,7 +154,7 @@ def _cell(name: str, value: float | None) -> str:
     return words.brief(value)
 
 
-def table(comparison: "Comparison") -> str:
+def table(comparison: Comparison) -> str:
     """HTML, in which a long label wraps."""
     shown = {"runs": ("Seeds", "How many runs the row rests on.")} | columns(comparison)
     head = "".join(f'<th title="{escape(meaning)}">{heading}</th>' for heading, meaning in shown.values())
@@ -171,7 +169,7 @@ def table(comparison: "Comparison") -> str:
     return f'<div class="q-table summary"><table><thead><tr><th></th>{head}</tr></thead>{body}</table></div>'
 
 
-def sweep_map(comparison: "Comparison", algorithm: str, column: str) -> go.Figure:
+def sweep_map(comparison: Comparison, algorithm: str, column: str) -> go.Figure:
     """One column of a two-setting sweep's summary, as a heat map."""
     (across, xs), (down, ys) = ((name, list(dict.fromkeys(v))) for name, v in comparison.setup.sweep.items())
     found = {(row[across], row[down]): row[column] for row in comparison.rows() if row["algorithm"] == algorithm}

@@ -1,6 +1,6 @@
 """The curve of one run."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -8,9 +8,7 @@ import plotly.graph_objects as go
 from qlearning.experiment.stretches import POINTS, Stretches
 from qlearning.figures import palette
 from qlearning.problems.model import Floats
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 Trace = dict[str, Any]
 OPTIMAL = "#10a878"  # a green that can be read on white and on black
@@ -34,7 +32,7 @@ class Measure(NamedTuple):
     meaning: str
 
 
-def measures(result: "Result") -> dict[str, Measure]:
+def measures(result: Result) -> dict[str, Measure]:
     earned, value = ("Cost", "cost") if result.model.costs else ("Return", "value")
     success = {"success": Measure("Success", "Share that reach a goal")} if result.model.has_goals else {}
     return {
@@ -61,7 +59,7 @@ def _per_episode(name: str, series: Any) -> list[Trace]:
     return [_band(middle, low, high, palette.BLUE), _line(f"mean {name}", middle, mean, palette.BLUE, 3)]
 
 
-def _traces(result: "Result", measure: str, name: str) -> list[Trace]:
+def _traces(result: Result, measure: str, name: str) -> list[Trace]:
     model, points = result.model, result.checkpoints
     if measure == "error":
         return [_line(name, points.episodes, points.error, palette.PINK, 3)]
@@ -80,7 +78,7 @@ def _traces(result: "Result", measure: str, name: str) -> list[Trace]:
     return _per_episode(name, series[measure])
 
 
-def convergence(result: "Result", height: int = 400, measure: str = "return") -> go.Figure:
+def convergence(result: Result, height: int = 400, measure: str = "return") -> go.Figure:
     """One of `measures`, by episode."""
     title, meaning = measures(result)[measure]
     # Only the first change is named, so that labels do not pile up.

@@ -1,6 +1,6 @@
 """The first steps of training one at a time, as changes that the board applies to a table."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -8,16 +8,14 @@ from qlearning.figures.heat import Scale
 from qlearning.learning.learner import Learner
 from qlearning.problems import words
 from qlearning.problems.model import Floats
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 MOST_MOVES = 7000  # in a problem; on a larger one a single step is too small to see
 MOST_STEPS = 3000
 MOST_CHANGES = 20_000  # planners and traces make many in each step
 
 
-def learner_at_the_last_change(result: "Result") -> Learner | None:
+def learner_at_the_last_change(result: Result) -> Learner | None:
     """The run again, as it stood when the world became what it is. None if its steps are not to be shown."""
     if result.model.moves > MOST_MOVES:
         return None
@@ -30,7 +28,7 @@ def learner_at_the_last_change(result: "Result") -> Learner | None:
     return learner if learner.steps < result.steps else None
 
 
-def steps(result: "Result", learner: Learner, scale: Scale) -> list[list[Any]]:
+def steps(result: Result, learner: Learner, scale: Scale) -> list[list[Any]]:
     """Takes the steps. Each is its two places, its episode, a label, a caption, its action and its changes."""
     problem, model, now = result.problem, result.model, learner.now
     taken: list[list[Any]] = []
@@ -57,14 +55,14 @@ def steps(result: "Result", learner: Learner, scale: Scale) -> list[list[Any]]:
     return taken
 
 
-def _best(result: "Result", q: Floats, state: int) -> tuple[float, list[int]]:
+def _best(result: Result, q: Floats, state: int) -> tuple[float, list[int]]:
     """A state's value, and its best actions."""
     moves = slice(*result.model.first_move[state : state + 2])
     top = q[moves].max()
     return top, result.model.action[moves][q[moves] == top].tolist()
 
 
-def _attach(result: "Result", scale: Scale, taken: list[list[Any]], changes: list[Any]) -> None:
+def _attach(result: Result, scale: Scale, taken: list[list[Any]], changes: list[Any]) -> None:
     """A change is a place, its heat, value and best actions, and then an action and its new Q-value."""
     model = result.model
     numbers, moves, entries, tops, best = zip(*changes, strict=True)

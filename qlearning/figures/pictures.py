@@ -2,20 +2,17 @@
 
 import io
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from qlearning.figures.backdrops import backdrop, colour
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 MOST_FRAMES = 80
 
 
-def walk_gif(result: "Result") -> bytes:
+def walk_gif(result: Result) -> bytes:
     image, labels, route, size = backdrop(result)
     points = np.array(route)
     count = min(4 * len(points) - 3, MOST_FRAMES)

@@ -1,8 +1,7 @@
 """A planner's sweeps, on the board and as a curve."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+lazy import plotly.graph_objects as go
 
 from qlearning.experiment.planner import Moment, Planner
 from qlearning.figures import bellman, drawings, palette, scene
@@ -10,9 +9,6 @@ from qlearning.figures.drawings import Scene
 from qlearning.figures.heat import Scale
 from qlearning.planning.mixed import best_moves, first_choices
 from qlearning.problems import Problem
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
 
 MOST_POINTS = 1000
 
@@ -47,9 +43,8 @@ def state_at(problem: Problem, stage: Scene, place: int) -> int | None:
     return int(found[0]) if len(found) else None
 
 
-def changes(planner: Planner, height: int = 220) -> "go.Figure":
+def changes(planner: Planner, height: int = 220) -> go.Figure:
     """The largest change of each sweep. Changes that shrink by orders of magnitude get a log scale."""
-    import plotly.graph_objects as go
 
     largest = np.array(planner.changes)
     sweeps = np.unique(np.linspace(1, len(largest), min(len(largest), MOST_POINTS)).astype(int))

@@ -1,7 +1,7 @@
 """What the board shows, as plain data. Every number is worked out here; the browser only draws."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,10 +10,9 @@ from qlearning.figures.drawings import Scene, Values
 from qlearning.figures.heat import Scale
 from qlearning.problems import Problem
 from qlearning.problems.model import Flags, Floats, Indices
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
-    from qlearning.planning.policies import Route
+lazy from qlearning.experiment.result import Result
+lazy from qlearning.figures import film
+lazy from qlearning.planning.policies import Route
 
 TIMELINE_CELLS = 200_000  # over all frames
 TIMELINE_FRAMES = 120
@@ -43,13 +42,13 @@ def stage(
     return scene
 
 
-def walked(route: "Route") -> list[int]:
+def walked(route: Route) -> list[int]:
     """A route's states, closing its loop if it has one."""
     return route.states + ([] if route.loop_from is None else [route.states[route.loop_from]])
 
 
 def line_of(
-    problem: Problem, route: "Route", policy: Indices, label: str, colour: str = "route", dash: str = "solid"
+    problem: Problem, route: Route, policy: Indices, label: str, colour: str = "route", dash: str = "solid"
 ) -> Line:
     """A policy's route. One that is sure to come back on itself shows its cycle."""
     states = walked(route)
@@ -88,7 +87,7 @@ def with_table(
     return scene | drawings.of(problem).entries(scene, q)
 
 
-def of_result(result: "Result", timeline: bool = False, detailed: bool = True) -> Scene:
+def of_result(result: Result, timeline: bool = False, detailed: bool = True) -> Scene:
     """Unless it is `detailed` it has no Q-values, which are most of a large scene, and the board may ask for them."""
     problem, best = result.problem, result.judge.truth
     lines = [] if result.verdict == "no-route" else [line_of(problem, result.route, result.policy, "Learned route")]
@@ -105,9 +104,8 @@ def of_result(result: "Result", timeline: bool = False, detailed: bool = True) -
     return scene | _timeline(result, scene, scale) if timeline else scene
 
 
-def _timeline(result: "Result", scene: Scene, scale: Scale) -> Scene:
+def _timeline(result: Result, scene: Scene, scale: Scale) -> Scene:
     """Training step by step for as long as is worth watching, and from there in frames."""
-    from qlearning.figures import film
 
     problem, story = result.problem, {"story": f"training {id(result)}"}
     if (learner := film.learner_at_the_last_change(result)) is None:
@@ -120,7 +118,7 @@ def _timeline(result: "Result", scene: Scene, scale: Scale) -> Scene:
     return story | {"film": steps, "frames": _frames(result, scene, scale, learner.episodes)}
 
 
-def _frames(result: "Result", scene: Scene, scale: Scale, after: int) -> list[Scene]:
+def _frames(result: Result, scene: Scene, scale: Scale, after: int) -> list[Scene]:
     """Moments of training after an episode, thinned in time and for a large maze in space, to a bounded size."""
     problem, policies = result.problem, result.judge.policies
     moments = [frame for frame in result.frames if after < frame.episode < result.episodes]

@@ -1,21 +1,19 @@
 """A line chart as a small SVG, for places where no script may run, such as a notebook that is shared."""
 
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import plotly.graph_objects as go
 
 from qlearning.problems import words
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
 
 WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 440, 250, 60, 24, 22
 LEGEND_LINE = 17
 DASHES = {"dash": "7 4", "dot": "2 4", "dashdot": "7 3 2 3", "longdash": "12 4"}
 
 
-def svg(figure: "go.Figure") -> str:
+def svg(figure: go.Figure) -> str:
     """The figure's named lines, on its own axes."""
     plain = figure.to_dict()["layout"]
     across, up = plain["xaxis"], plain["yaxis"]

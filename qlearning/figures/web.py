@@ -13,7 +13,7 @@ class Bundle(NamedTuple):
 
 
 def source(*patterns: str) -> str:
-    return "\n".join(path.read_text(encoding="utf-8") for pattern in patterns for path in sorted(WEB.glob(pattern)))
+    return "\n".join(path.read_text() for pattern in patterns for path in sorted(WEB.glob(pattern)))
 
 
 def bundle(name: str, folder: str) -> Bundle:

@@ -2,6 +2,8 @@
 
 import re
 
+lazy import chardet
+
 from qlearning.files.tables import Table
 from qlearning.files.workbooks import workbook
 from qlearning.problems import InputError, limits
@@ -17,7 +19,6 @@ def decoded(data: bytes | str, sheet: str | None = None) -> Table | str:
     if isinstance(data, bytes):
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             return workbook(data, sheet)
-        import chardet
 
         encoding = chardet.detect(data, max_bytes=limits.FILE_BYTES, include_encodings=ENCODINGS)["encoding"]
         data = data.decode(encoding, "replace") if encoding else "\0"

@@ -83,7 +83,7 @@ def unsqueezed(packed: str, most_bytes: int = LINK_BYTES) -> bytes:
     try:
         inflater = zlib.decompressobj()
         data = inflater.decompress(base64.urlsafe_b64decode(packed + "=="), most_bytes)
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise InputError(_DAMAGED) from None
     if not inflater.eof:
         too_large = f"The link unpacks to more than the limit of {most_bytes >> 20} MB."
@@ -174,5 +174,5 @@ def _from_version_1(problem: dict[str, Any]) -> dict[str, Any]:
         return problem
     try:
         return toy_text.from_table(problem["outcomes"], problem["starts"]).fields() | {"gamma": problem.get("gamma")}
-    except (KeyError, TypeError, ValueError, OverflowError):
+    except KeyError, TypeError, ValueError, OverflowError:
         raise InputError("The experiment is damaged: its table of transitions cannot be read.") from None

@@ -89,7 +89,7 @@ def read_log(source: Any, options: ReadOptions) -> Log:
     values = read_shares(filter(None, cells(amount)), options.decimal, given.table.dots)
     amounts = cells(amount, {cell: value for cell, value in values.items() if abs(value) <= limits.WEIGHT}, "a number")
     columns = [episodes, cells(state), cells(action), amounts, cells(after), flags(done), flags(truncated), cells(then)]
-    logged = list(map(Logged, (number for number, _ in rows), *columns))
+    logged = list(map(Logged, (number for number, _ in rows), *columns, strict=True))
     return Log(logged, None if amount is None else meaning(header[amount]), given)
 
 

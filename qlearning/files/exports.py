@@ -8,15 +8,14 @@ import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from qlearning.experiment.spec import Experiment
 from qlearning.files.reading.transitions import WHOLE
 from qlearning.problems import MDP, Graph, Maze, Problem
 from qlearning.problems.mdp import COLUMNS
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def guarded(name: Any) -> Any:
@@ -24,7 +23,7 @@ def guarded(name: Any) -> Any:
     return f"'{name}" if isinstance(name, str) and name.startswith(tuple("=+-@'")) else name
 
 
-def table_csv(table: "pd.DataFrame", index: bool = True) -> bytes:
+def table_csv(table: pd.DataFrame, index: bool = True) -> bytes:
     """With a byte-order mark, without which Excel misreads names in other scripts."""
     labelled = table.rename(index=guarded, columns=guarded) if table.index.dtype != "int64" else table
     return labelled.to_csv(index=index, lineterminator="\n").encode("utf-8-sig")
@@ -66,7 +65,7 @@ def _maze_text(maze: Maze) -> str:
     for row, column, number, _ in drawn:
         cells[row][column] = _number(number)
     widths = [min(max(map(len, column)), 6) for column in zip(*cells, strict=True)]
-    lines = (" ".join(map(str.rjust, row, widths)) for row in cells)
+    lines = (" ".join(map(str.rjust, row, widths, strict=True)) for row in cells)
     return "\n".join([*_notes(maze, {"numbered": numbered} | rules), *lines, ""])
 
 

@@ -14,6 +14,7 @@ from qlearning.planning.mixed import any_of, evenly
 from qlearning.problems import InputError, Problem, words
 from qlearning.problems.errors import quoted
 from qlearning.problems.model import Flags, Floats
+lazy from qlearning.judging.judge import Judge
 
 Entries = dict[int, list[str]]  # the actions named for each state
 
@@ -200,7 +201,6 @@ def _moves(problem: Problem, entries: Entries, order: Sequence[str]) -> Flags:
 
 def _likely_order(problem: Problem, entries: Entries) -> Sequence[str]:
     """The problem's own order of actions, unless the policy is poor in that and good in another usual one."""
-    from qlearning.judging.judge import Judge
 
     tied = Judge(problem.model, problem.discount).target.tied
 

@@ -19,7 +19,7 @@ def members(data: bytes) -> list[zipfile.ZipInfo]:
     """What a zip file holds. Nothing, if it is none."""
     try:
         return zipfile.ZipFile(io.BytesIO(data)).infolist() if data.startswith(b"PK") else []
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         raise InputError("This zip file is damaged.") from None
 
 

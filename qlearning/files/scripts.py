@@ -32,7 +32,7 @@ def written_in(text: str) -> list[Written]:
         try:
             with warnings.catch_warnings(action="ignore"):
                 return list(_Script(ast.parse(textwrap.dedent("\n".join(source)))).written())
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             continue
     return []
 

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+lazy import openpyxl
+
 from qlearning.files.tables import MOST_CELLS, Table, of_values
 from qlearning.problems import Ambiguous, InputError, limits
 from qlearning.problems.errors import quoted
 
 
 def workbook(data: bytes, sheet: str | None) -> Table:
-    import openpyxl
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):

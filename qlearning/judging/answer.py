@@ -2,9 +2,9 @@
 
 from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pandas as pd
 
 from qlearning.judging import findings
 from qlearning.judging.cures import shuns_goal
@@ -15,9 +15,7 @@ from qlearning.planning.policies import Fate, Route
 from qlearning.problems import Problem, words
 from qlearning.problems.model import Flags, Floats, Indices
 from qlearning.problems.problem import Name
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from qlearning.publishing import notebook
 
 
 class Answer:
@@ -70,7 +68,7 @@ class Answer:
         return [self.problem.name(state) for state in states + again]
 
     @property
-    def q_table(self) -> "pd.DataFrame":
+    def q_table(self) -> pd.DataFrame:
         return self.problem.table(self.model.shown(self.q))
 
     @cached_property
@@ -149,7 +147,6 @@ class Answer:
         return f"<p><b>{escape(self.headline)}</b></p>{notes}<div>{self._pictures()}</div>{table}"
 
     def _pictures(self) -> str:
-        from qlearning.publishing import notebook
 
         return notebook.board_of_table(self)
 
@@ -163,6 +160,6 @@ class Solution(Answer):
         self.policy, self.tops, self.tied = judge.truth.policy, judge.truth.values, judge.truth.tied
 
     @property
-    def values(self) -> "pd.Series":
+    def values(self) -> pd.Series:
         """Each state's exact value."""
         return self.problem.per_state(self.model.shown(self.tops))

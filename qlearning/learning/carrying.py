@@ -36,7 +36,7 @@ def carried(old: Agent, known: Identities, era: Era, now: Any) -> tuple[Agent, I
     both = Identities(
         np.append(present.states, known.states[gone]), np.append(present.actions, known.actions[their_actions])
     )
-    state_now, action_now = map(_positions, known, both)
+    state_now, action_now = map(_positions, known, both, strict=True)
     state_of = np.append(model.state_of, state_now[old.state_of[their_actions]]).astype(np.uint32)
     slots = np.diff(old.model.first_slot)[their_actions] if len(old.model.seen) else np.zeros(0)
     first_slot = offsets(np.append(np.diff(model.first_outcome), slots).astype(np.uint32))

@@ -140,7 +140,7 @@ class Learner:
         """The table as it is now, even in mid-episode."""
         return Snapshots.of(self.q, self.episodes, self.steps, self.updates)
 
-    def copy(self) -> "Learner":
+    def copy(self) -> Learner:
         """One that goes on from this moment by itself."""
         twin = copy.copy(self)
         fixed = {

@@ -33,7 +33,7 @@ class Account(NamedTuple):
     gamma: float
     mistakes: tuple[Cause, ...] = ()
 
-    def blaming(self, code: str, message: str, expected: Floats) -> "Account":
+    def blaming(self, code: str, message: str, expected: Floats) -> Account:
         return self._replace(expected=expected, mistakes=(*self.mistakes, Cause(code, message)))
 
     @property

@@ -89,7 +89,7 @@ class Entries:
         q, target = (each - (total(each) / moves)[model.state_of] for each in (q, target))
         return overshoot - 0.2 * total(q * target) / np.sqrt(total(q * q) * total(target * target) + 1e-20)
 
-    def lead_over(self, rival: "Entries") -> float:
+    def lead_over(self, rival: Entries) -> float:
         """By how many standard errors this layout is less discordant than another, state by state."""
         gains = rival.discord - self.discord
         return float(gains.sum() / np.sqrt(gains @ gains + 0.01))  # the floor keeps rounding from counting

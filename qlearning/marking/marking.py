@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
 from html import escape
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
+lazy import pandas as pd
 
 from qlearning.judging.answer import Answer
 from qlearning.marking.causes import Cause
@@ -14,9 +15,6 @@ from qlearning.marking.key import AnswerKey, close, rounding
 from qlearning.planning.mixed import always, any_of, exact_values
 from qlearning.problems import words
 from qlearning.problems.model import Flags, Floats, Indices, hops_from
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Marking(Answer):
@@ -56,7 +54,7 @@ class Marking(Answer):
 
     @property
     def share_right(self) -> float:
-        return 1 - float(self.wrong.sum() / max(self.counted.sum(), 1))
+        return 1 - int(self.wrong.sum()) / max(int(self.counted.sum()), 1)
 
     @property
     def fingerprint(self) -> bytes:
@@ -105,9 +103,8 @@ class Marking(Answer):
         raise NotImplementedError
 
     @cached_property
-    def differences(self) -> "pd.DataFrame":
+    def differences(self) -> pd.DataFrame:
         """The entries that are wrong: those along the policy's way first, and then the worst first."""
-        import pandas as pd
 
         wrong = np.flatnonzero(self.wrong).astype(np.uint32)
         wrong = wrong[np.lexsort((-np.nan_to_num(self._gaps()[wrong]), ~self.on_the_way[wrong]))]

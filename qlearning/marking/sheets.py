@@ -3,13 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy import pandas as pd
 
 from qlearning.marking.marking import Marking
 from qlearning.problems import InputError, words
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class HandIn(NamedTuple):
@@ -54,8 +53,7 @@ class Sheet:
         return headline + f" · {unread:,} could not be read" * bool(unread)
 
     @property
-    def table(self) -> "pd.DataFrame":
-        import pandas as pd
+    def table(self) -> pd.DataFrame:
 
         kinds = {"optimal": "boolean", "value": float, "share_right": float}
         return pd.DataFrame(map(asdict, self.rows)).astype(kinds)

@@ -63,12 +63,12 @@ class Policies:
             if model.states * reach**2 <= BANDED_WORK:
                 self._band_shape = (model.states, 2 * reach + 1)
 
-    def but(self, **arrays: Any) -> "Policies":
+    def but(self, **arrays: Any) -> Policies:
         changed = copy.copy(self)
         changed.arrays = self.arrays._replace(**arrays)
         return changed
 
-    def paying(self, reward: Floats) -> "Policies":
+    def paying(self, reward: Floats) -> Policies:
         """With another mean reward for each move."""
         return self.but(reward=reward)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import csgraph, csr_array
 
 from qlearning.problems.cells import FLOOR, GOAL, MUD, START, WALL, Numbered
 from qlearning.problems.errors import InputError
@@ -110,7 +111,6 @@ def cleared(maze: Maze) -> Maze:
 
 def corridors(maze: Maze, seed: int) -> Maze:
     """A maze of the same size with one route between any two cells: a random spanning tree."""
-    from scipy.sparse import csgraph, csr_array
 
     grid = np.full(maze.shape, WALL, np.uint8)
     grid[::2, ::2] = FLOOR

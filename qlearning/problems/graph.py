@@ -59,7 +59,7 @@ class Graph(Problem):
             if "nodes" not in fields:
                 fields["nodes"] = dict.fromkeys(map(str.strip, names))
             nodes = fields["nodes"] = tuple(fields["nodes"])
-        except (TypeError, IndexError, KeyError):
+        except TypeError, IndexError, KeyError:
             raise InputError("Each edge should be (from, to, weight).") from None
         if not 0 < len(nodes) <= limits.NODES:
             raise InputError(f"A graph has 1 to {limits.NODES:,} nodes, not {len(nodes):,}.")

@@ -3,20 +3,19 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, field_validator, model_validator
+lazy import pandas as pd
 
 from qlearning.problems import limits, words
 from qlearning.problems.cells import CELLS, DIRECTIONS, EXIT, MUD, STAY, TRAP, Direction, Numbered
 from qlearning.problems.errors import InputError, quoted
 from qlearning.problems.model import Counts, Model, round_up
 from qlearning.problems.problem import REWARD_GAMMA, Amount, Problem
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from qlearning.problems.maze_model import MazeBuilder
 
 STRONGEST_WIND = 9
 Coordinate = Annotated[int, Field(ge=0, lt=limits.MAZE_SIDE)]
@@ -203,8 +202,7 @@ class Maze(Problem):
         width = max(len(cell) for row in cells for cell in row)
         return "\n".join((" " * bool(self.cell_rewards)).join(cell.rjust(width) for cell in row) for row in cells)
 
-    def _index(self) -> "pd.Index":
-        import pandas as pd
+    def _index(self) -> pd.Index:
 
         cells = np.divmod(self.model.place[: self._listed].astype(int), self.shape[1])
         return pd.MultiIndex.from_arrays(cells, names=["row", "column"])
@@ -230,7 +228,6 @@ class Maze(Problem):
         return -getattr(self, kind.cost) * (length if kind.terrain else 1) if kind.cost else -length
 
     def _build(self) -> Model:
-        from qlearning.problems.maze_model import MazeBuilder
 
         return MazeBuilder(self).model()
 

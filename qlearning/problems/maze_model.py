@@ -1,15 +1,13 @@
 """A maze's rules, applied to all of its cells at once."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qlearning.problems.cells import CELLS, EXIT, START, STAY, TRAP, WALL, Direction
 from qlearning.problems.model import Flags, Floats, Indices, Model, offsets, one_outcome_each
-
-if TYPE_CHECKING:
-    from qlearning.problems.maze import Maze
+lazy from qlearning.problems.maze import Maze
 
 Spots = NDArray[np.intp]  # positions in the flattened grid
 
@@ -17,7 +15,7 @@ Spots = NDArray[np.intp]  # positions in the flattened grid
 class MazeBuilder:
     """The grid gets a border of walls and is flattened, so that a step is one offset."""
 
-    def __init__(self, maze: "Maze") -> None:
+    def __init__(self, maze: Maze) -> None:
         self.maze, self.width = maze, maze.shape[1] + 2
         self.sign = -1.0 if maze.numbers == "cost" else 1.0
         self.cells = np.pad(maze.grid, 1, constant_values=WALL).ravel()

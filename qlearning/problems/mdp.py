@@ -205,7 +205,7 @@ def _tidy(rows: Iterable[Sequence[Any]]) -> tuple[tuple[tuple[Any, ...], ...], _
             tidied.append((states[state], actions[action], states[next_state], *_numbers(*numbers)))
     except InputError as error:
         raise InputError(f"Row {len(tidied) + 1}: {error}") from None
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise InputError(f"Row {len(tidied) + 1} should be ({', '.join(COLUMNS[:5])}), ending in numbers.") from None
     return tuple(tidied), states
 

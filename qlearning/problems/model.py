@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import csgraph, csr_array
+
+lazy from qlearning.problems.cycles import hops_from_starts, recurrent
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.uint32]
@@ -123,7 +126,6 @@ class Model:
     @cached_property
     def idling(self) -> Flags:
         """The moves with which the agent can go on for ever at no reward."""
-        from qlearning.problems.cycles import recurrent  # it needs the compiler, which drawing an editor does not
 
         return recurrent(self, self.mean_reward == 0)
 
@@ -141,7 +143,7 @@ class Model:
             found[outcomes] = sums / sums[:, -1:]
         return found
 
-    def charged(self, charge: float) -> "Model":
+    def charged(self, charge: float) -> Model:
         """With every reward lower by this much."""
         return replace(self, reward=self.reward - charge) if charge else self
 
@@ -154,7 +156,6 @@ class Model:
     @cached_property
     def hops(self) -> Floats:
         """The fewest moves from a start to each state; infinite where there is no way."""
-        from qlearning.problems.cycles import hops_from_starts
 
         return hops_from_starts(self)
 
@@ -204,7 +205,6 @@ def one_outcome_each(moves: int) -> dict[str, Any]:
 
 def arrivals_of(first_outcome: Indices, next_state: Indices, states: int) -> tuple[Indices, Indices]:
     """The moves that may lead to each state: where each state's begin, and all of them."""
-    from scipy.sparse import csr_array
 
     parts = (np.ones(len(next_state), bool), next_state.view(np.int32), first_outcome.view(np.int32))
     by_state = csr_array(parts, (len(first_outcome) - 1, states)).tocsc()
@@ -213,7 +213,6 @@ def arrivals_of(first_outcome: Indices, next_state: Indices, states: int) -> tup
 
 def hops_from(origins: Indices, sources: Indices, targets: Indices, states: int) -> Floats:
     """The fewest edges from any origin to each state."""
-    from scipy.sparse import csgraph, csr_array  # slow to import, and not needed to draw an editor
 
     if not len(origins):
         return np.full(states, np.inf)

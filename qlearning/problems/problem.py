@@ -5,18 +5,16 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
+lazy import pandas as pd
 
 from qlearning.problems import limits, words
 from qlearning.problems.errors import InputError, quoted
 from qlearning.problems.model import Counts, Floats, Model
 from qlearning.problems.record import Record
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Name = str | int | tuple[int, int]
 Amount = Annotated[float, Field(ge=-limits.WEIGHT, le=limits.WEIGHT)]
@@ -125,8 +123,7 @@ class Problem(Record):
     def _reward_gamma(self) -> float:
         return REWARD_GAMMA
 
-    def _index(self) -> "pd.Index":
-        import pandas as pd
+    def _index(self) -> pd.Index:
 
         return pd.Index([self.name(state) for state in range(self._listed)], name="state")
 
@@ -142,17 +139,15 @@ class Problem(Record):
     def move_name(self, move: int) -> str:
         return self.actions[self.model.action[move]]
 
-    def per_state(self, values: Floats) -> "pd.Series":
-        import pandas as pd
+    def per_state(self, values: Floats) -> pd.Series:
 
         return pd.Series(values[: self._listed], index=self._index(), name="value")
 
-    def table(self, per_move: Floats) -> "pd.DataFrame":
+    def table(self, per_move: Floats) -> pd.DataFrame:
         """A per-move vector as states by actions, blank where there is no such move.
 
         With too many actions for that, it has one row for each move.
         """
-        import pandas as pd
 
         model, states = self.model, self._index()
         if len(self.actions) > WIDEST_TABLE:

@@ -2,9 +2,10 @@
 
 import base64
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import plotly.graph_objects as go
 
 from qlearning.experiment.progress import Progress
 from qlearning.experiment.run import Run, Snapshots
@@ -12,18 +13,14 @@ from qlearning.figures import comparisons, curves, still
 from qlearning.figures.pictures import walk_gif
 from qlearning.problems import InputError
 from qlearning.problems.errors import quoted
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
-
-    from qlearning.experiment.comparison import Comparison
+lazy from qlearning.experiment.comparison import Comparison
 
 
-def run_figure(run: Any, measure: str) -> "go.Figure":
+def run_figure(run: Any, measure: str) -> go.Figure:
     return curves.convergence(run, measure=_known(measure, curves.measures(run)))
 
 
-def comparison_figure(comparison: "Comparison", measure: str) -> "go.Figure":
+def comparison_figure(comparison: Comparison, measure: str) -> go.Figure:
     return comparisons.chart(comparison, _known(measure, comparisons.measure_names(comparison)))
 
 
@@ -45,7 +42,7 @@ def board_of_table(answer: Any) -> str:
     return board(Progress(Run(answer.problem, answer.judge), Snapshots.of(answer.q, 0, 0), initial=np.nan))
 
 
-def chart(figure: "go.Figure") -> str:
+def chart(figure: go.Figure) -> str:
     drawn = still.svg(figure)
     return drawn and _image("image/svg+xml", drawn.encode(), "The learning curve")
 

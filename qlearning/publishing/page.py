@@ -7,15 +7,16 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
+
+lazy import plotly.graph_objects as go
+lazy from plotly.io.json import to_json_plotly
+lazy from plotly.offline import get_plotlyjs
 
 from qlearning.figures import web
 from qlearning.files import documents
 from qlearning.files.documents import Document
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
 
 HERE = Path(__file__).parent
 
@@ -23,7 +24,7 @@ HERE = Path(__file__).parent
 def page(title: str, body: str, document: Document | None = None, plotly_at: str | None = None) -> str:
     """Plotly is inside the file if it has a chart, unless `plotly_at` names a copy beside it."""
     carried = f'<meta name="qlearning-experiment" content="{documents.pack(document)}">\n' if document else ""
-    styles = web.source("page.css", "summary.css") + (HERE / "page.css").read_text(encoding="utf-8")
+    styles = web.source("page.css", "summary.css") + (HERE / "page.css").read_text()
     if plotly_at:
         plotly = f'<script src="{escape(plotly_at)}"></script>'
     else:
@@ -34,12 +35,11 @@ def page(title: str, body: str, document: Document | None = None, plotly_at: str
         f"<title>{escape(title)} · qlearning</title>\n"
         f'<link rel="icon" href="data:image/svg+xml,{quote(web.source("icon.svg"))}">\n'
         f"<style>{styles}</style>\n<main>\n{body}\n</main>\n{plotly}\n"
-        f'<script type="module">{(HERE / "page.js").read_text(encoding="utf-8")}</script>\n</html>\n'
+        f'<script type="module">{(HERE / "page.js").read_text()}</script>\n</html>\n'
     )
 
 
 def plotly_script() -> bytes:
-    from plotly.offline import get_plotlyjs
 
     return str(get_plotlyjs()).encode()
 
@@ -61,8 +61,7 @@ def component(name: str, data: Mapping[str, Any], on_timeline: Mapping[str, Any]
     return f"<div data-component>{_data(json.dumps(parts, separators=(',', ':')))}</div>"
 
 
-def chart(figure: "go.Figure", label: str) -> str:
-    from plotly.io.json import to_json_plotly
+def chart(figure: go.Figure, label: str) -> str:
 
     plain = figure.to_plotly_json()
     plain["layout"].pop("template", None)  # the page brings a light and a dark one

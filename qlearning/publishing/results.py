@@ -1,7 +1,5 @@
 """The page of a run, and of a comparison."""
 
-from typing import TYPE_CHECKING
-
 from qlearning.experiment.spec import Experiment
 from qlearning.figures import comparisons, curves, scene, table
 from qlearning.files.documents import Document
@@ -9,16 +7,14 @@ from qlearning.learning.settings import summary
 from qlearning.problems import words
 from qlearning.problems.model import Flags, Floats, Indices
 from qlearning.publishing import page
-
-if TYPE_CHECKING:
-    from qlearning.experiment.comparison import Comparison
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.comparison import Comparison
+lazy from qlearning.experiment.result import Result
 
 TABLE_PAGES = 10
 CARRIES = "This file holds its experiment. To change it, give the file to Open in the qlearning dashboard."
 
 
-def run_page(result: "Result", carried: Experiment | None = None, above: str = "", plotly_at: str | None = None) -> str:
+def run_page(result: Result, carried: Experiment | None = None, above: str = "", plotly_at: str | None = None) -> str:
     """The verdict, the board with its training replay, the curves and the Q-table. `above` is HTML.
 
     A run that was stopped should be given the experiment that ends there, to carry in place of its own.
@@ -44,7 +40,7 @@ def run_page(result: "Result", carried: Experiment | None = None, above: str = "
     return page.page(result.headline, body, Document(carried or result.experiment), plotly_at)
 
 
-def _q_tables(result: "Result") -> str:
+def _q_tables(result: Result) -> str:
     problem, model, exact = result.problem, result.model, result.judge.target
     pages = table.pages(problem)
     views: dict[str, tuple[Floats, Indices, Flags | None, Flags]]
@@ -66,7 +62,7 @@ def _q_tables(result: "Result") -> str:
     return page.tabs("Table", tables) + page.paragraphs([key + cut])
 
 
-def comparison_page(comparison: "Comparison") -> str:
+def comparison_page(comparison: Comparison) -> str:
     names = comparisons.measure_names(comparison)
     charts = {
         names[measure][0]: page.chart(comparisons.chart(comparison, measure), names[measure][1])

@@ -10,8 +10,8 @@ from qlearning.ui.pages import PAGES
 from qlearning.ui.visitor import session
 
 _STYLE = f"<style>{(WEB / 'page.css').read_text(encoding='utf-8')}</style>"
-_ICON = (WEB / "icon.svg").read_text(encoding="utf-8")  # a named icon would be fetched from Google
-_LOGO = (WEB / "logo.svg").read_text(encoding="utf-8")
+_ICON = (WEB / "icon.svg").read_text()  # a named icon would be fetched from Google
+_LOGO = (WEB / "logo.svg").read_text()
 _navigating = ContextVar("navigating", default=False)
 
 

@@ -1,14 +1,11 @@
 """What a learner makes of given episodes."""
 
-from typing import TYPE_CHECKING
+lazy import pandas as pd
 
 from qlearning.experiment.by_hand.episodes import Lesson
 from qlearning.experiment.progress import Progress
 from qlearning.experiment.run import Run
 from qlearning.problems import words
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 CHECK_GROWTH = 1.04  # a table is scored after each of the first episodes, and then ever more rarely
 
@@ -42,7 +39,7 @@ class Replay:
         return {problem.key(state): row for state, row in rows.items()}
 
     @property
-    def q_table(self) -> "pd.DataFrame":
+    def q_table(self) -> pd.DataFrame:
         return self.problem.table(self._entries)
 
     @property

@@ -62,7 +62,7 @@ class Step:
     remembered: dict[int, list[Outcome]] = field(default_factory=dict)  # for each move that was updated
 
     @classmethod
-    def facing(cls, learner: Learner) -> "Step":
+    def facing(cls, learner: Learner) -> Step:
         """The learner as it is now."""
         agent, waiting = learner.agent, int(learner.now["recent"])
         tables = agent.both_tables.reshape(-1, 2).T if learner.algorithm.two_tables else agent.q[None]

@@ -3,7 +3,7 @@
 import contextlib
 import gc
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from qlearning.experiment.spec import Experiment
 from qlearning.files.documents import Document
@@ -22,8 +22,6 @@ from qlearning.files.reading import (
 )
 from qlearning.files.reading.given import Given
 from qlearning.problems import Ambiguous, InputError, Problem
-
-Read = TypeVar("Read")
 
 # Each returns what it read, returns None for an input that is not its own, or raises a question.
 FORMATS: tuple[Callable[[Given], Document | Problem | None], ...] = (
@@ -70,7 +68,7 @@ def read(source: Any, options: ReadOptions) -> Reading:
     raise InputError("This is neither a table nor a maze.")
 
 
-def likeliest(
+def likeliest[Read](
     attempt: Callable[[dict[str, str]], Read], answers: dict[str, str]
 ) -> tuple[Read | InputError, list[Ambiguous]]:
     """What comes of answering every question as in `answers`, or else the likely way, and the questions."""

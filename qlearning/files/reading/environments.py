@@ -9,6 +9,7 @@ import numpy as np
 from qlearning.files.reading.given import Given
 from qlearning.files.reading.placing import adjusted
 from qlearning.problems import MDP, InputError, Problem, toy_text, words
+lazy from qlearning.experiment.solution import Solution
 
 # Gymnasium's wrappers that pass every step on as it is. A time limit is checked against the answer.
 WATCHING = {"TimeLimit", "OrderEnforcing", "PassiveEnvChecker", "RecordEpisodeStatistics", "Monitor"}
@@ -56,7 +57,6 @@ def check_time_limit(environment: Any, problem: Problem) -> None:
     limits = [vars(wrapper).get("_max_episode_steps") for wrapper in _wrappers(environment)]
     if not (limit := min(filter(None, limits), default=0)):
         return
-    from qlearning.experiment.solution import Solution
 
     model, best_moves = problem.model, Solution(problem).chosen
     arrived = (model.goal if model.has_goals else model.terminal).astype(float)

@@ -144,7 +144,7 @@ def _notes(lines: Iterable[str]) -> dict[int, tuple[str, Any]]:
         if note and (notes or re.fullmatch(r'# kind: "?(graph|maze|mdp)"?', line)):
             try:
                 notes[at] = note[1], note[2].strip('"') if note[1] == "kind" else json.loads(note[2])
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 raise InputError(f"The line {quoted(line)} has no value that can be read.") from None
         elif notes and line:
             break

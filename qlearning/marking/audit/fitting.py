@@ -63,7 +63,7 @@ class Fit:
     def decays(self) -> bool:
         return _varies(self.alphas)
 
-    def sharpened(self) -> "Fit":
+    def sharpened(self) -> Fit:
         """With the very α that each step used, where α varies and the step's update gives it."""
         alphas = _implied_alphas(self.terms, self.gamma)
         given = self.decays & self.explained & (alphas > 0)

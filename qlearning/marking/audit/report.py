@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Callable
 from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pandas as pd
 
 from qlearning.experiment.progress import Progress
 from qlearning.marking.audit.diagnosis import Diagnosis
@@ -15,9 +15,7 @@ from qlearning.marking.audit.sketches import Sketch
 from qlearning.marking.audit.updates import LARGEST
 from qlearning.marking.audit.watching import Watcher
 from qlearning.problems import InputError, Problem, words
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from qlearning.publishing import notebook
 
 NO_CAUSE = (
     "The audit names no cause for this step. A reward that the loop changes, planning, replay, traces or a second "
@@ -47,9 +45,8 @@ class Report(Diagnosis):
         return self.result.verdict if self.result else None
 
     @cached_property
-    def curves(self) -> "pd.DataFrame":
+    def curves(self) -> pd.DataFrame:
         """A row for each episode."""
-        import pandas as pd
 
         episodes = pd.RangeIndex(1, self.episodes + 1, name="episode")
         seen = {"return": self._returns, "steps": self._lengths}
@@ -82,7 +79,6 @@ class Report(Diagnosis):
         return "\n\n".join(filter(None, [self.headline, *parts, curves]))
 
     def _repr_html_(self) -> str:
-        from qlearning.publishing import notebook
 
         drawable = self.result and np.abs(self.result.q).max(initial=0) < LARGEST
         board = notebook.board(self.result) if drawable else ""

@@ -18,11 +18,11 @@ class Sketch(NamedTuple):
     values: Floats
 
     @classmethod
-    def of_episodes(cls, title: str, series: np.ndarray) -> "Sketch":
+    def of_episodes(cls, title: str, series: np.ndarray) -> Sketch:
         return cls(title, np.array([part.mean() for part in np.array_split(series, min(POINTS, len(series)))]))
 
     @classmethod
-    def of_checks(cls, title: str, episodes: Counts, values: Floats) -> "Sketch":
+    def of_checks(cls, title: str, episodes: Counts, values: Floats) -> Sketch:
         moments = np.linspace(episodes[0], episodes[-1], min(POINTS, int(episodes[-1])))
         return cls(title, values[np.searchsorted(episodes, moments, "right") - 1])
 

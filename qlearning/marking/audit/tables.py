@@ -48,7 +48,7 @@ class LiveTable:
                 return [self._from_mapping(table, state) for state in states]
             numbers = table.to_numpy()
             return [self._from_frame(table.index, numbers, state) for state in states]
-        except (LookupError, TypeError, ValueError, AttributeError):  # a table that we cannot follow must stop no loop
+        except LookupError, TypeError, ValueError, AttributeError:  # a table that we cannot follow must stop no loop
             return [self._blank for _ in states]
 
     def _nested(self, table: list[Any], state: Any) -> Any:

@@ -32,7 +32,7 @@ class Loop:
     def rule(self) -> str:
         return RULES.get(self.lookahead, "q-learning")
 
-    def corrections(self) -> dict[str, "Loop"]:
+    def corrections(self) -> dict[str, Loop]:
         """For the code of each of its mistakes, the same loop without that one."""
         without = {
             "state-not-advanced": replace(self, stale="never"),
@@ -45,7 +45,7 @@ class Loop:
         }
         return {code: loop for code, loop in without.items() if loop != self}
 
-    def corrected(self) -> "Loop":
+    def corrected(self) -> Loop:
         return Loop("max" if self.lookahead == "argmax" else self.lookahead)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -14,10 +14,11 @@ from qlearning.ui.pages.handing_in import Work
 from qlearning.ui.parts import components, toolbar, widgets
 from qlearning.ui.visitor import address, memory, session
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.marking.marking import Marking
-    from qlearning.marking.sheets import Sheet
+lazy from qlearning.files.hand_ins import gathered, sheet_csv
+lazy from qlearning.files.marker import Marker
+lazy from qlearning.marking.key import AnswerKey
+lazy from qlearning.marking.marking import Marking
+lazy from qlearning.marking.sheets import Sheet
 
 AUDIT = """import qlearning
 
@@ -100,12 +101,8 @@ def _choice(
     widgets.bound(st.selectbox, label, key, shown if shown in options else options[0], keep, **style)
 
 
-def _marked(workspace: Workspace, work: Work) -> tuple["Marking | None", "Sheet | None"]:
+def _marked(workspace: Workspace, work: Work) -> tuple[Marking | None, Sheet | None]:
     """One of the two. It is worked out again only when something that it depends on has changed."""
-    from qlearning.files.hand_ins import gathered
-    from qlearning.files.marker import Marker
-    from qlearning.marking.key import AnswerKey
-    from qlearning.marking.sheets import Sheet
 
     problem, holds = workspace.problem, workspace.kept.get("check.holds") or None
     order = workspace.kept.get("check.order") if _has_four_ways(problem) else None
@@ -121,8 +118,7 @@ def _marked(workspace: Workspace, work: Work) -> tuple["Marking | None", "Sheet 
     return answer
 
 
-def _sheet(sheet: "Sheet") -> None:
-    from qlearning.files.hand_ins import sheet_csv
+def _sheet(sheet: Sheet) -> None:
 
     table = sheet.table
     shown = table.assign(
@@ -143,7 +139,7 @@ def _sheet(sheet: "Sheet") -> None:
     st.download_button("Download the sheet", sheet_csv(sheet), "marks.csv", "text/csv", icon=":material/download:")
 
 
-def _one_of(sheet: "Sheet", workspace: Workspace) -> "Marking | None":
+def _one_of(sheet: Sheet, workspace: Workspace) -> Marking | None:
     files = {file.name: file for file in sheet.files}
     _choice(workspace, "Look at one file", "file", list(files), str, "stretch")
     try:
@@ -156,14 +152,14 @@ def _one_of(sheet: "Sheet", workspace: Workspace) -> "Marking | None":
     return marking
 
 
-def _remarks(marking: "Marking") -> None:
+def _remarks(marking: Marking) -> None:
     for cause in marking.causes:
         widgets.note(cause.message, "" if cause.code == "unfinished" else "finding")
     if marking.notes:
         widgets.note(" ".join(marking.notes))
 
 
-def _details(problem: Problem, marking: "Marking | None") -> None:
+def _details(problem: Problem, marking: Marking | None) -> None:
     components.board("check", (_scene(marking) if marking else scene.stage(problem)) | {"compact": True})
     if marking and marking.wrong.any():
         st.dataframe(
@@ -184,7 +180,7 @@ def _expected(problem: Problem) -> str:
     )
 
 
-def _scene(marking: "Marking") -> scene.Scene:
+def _scene(marking: Marking) -> scene.Scene:
     problem, best = marking.problem, marking.judge.truth
     lines = [scene.line_of(problem, marking.route, marking.policy, "Your route")]
     if marking.verdict != "optimal":

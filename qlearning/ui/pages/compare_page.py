@@ -1,7 +1,7 @@
 """The Compare page."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
@@ -16,10 +16,10 @@ from qlearning.ui.parts import book, components, learner_menu, results, sharing,
 from qlearning.ui.shell import WEB
 from qlearning.ui.visitor import address, jobs, session
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.comparison import Comparison
-    from qlearning.ui.visitor.comparing import Comparing
+lazy from qlearning.experiment.comparison import Comparison
+lazy from qlearning.figures import comparisons
+lazy from qlearning.files.exports import table_csv
+lazy from qlearning.ui.visitor.comparing import Comparing
 
 SUGGESTED = {
     "alpha": (0.1, 0.5, 1),
@@ -135,8 +135,7 @@ def _values_field(workspace: Workspace, setup: ComparisonSetup, name: str) -> No
     widgets.bound(st.text_input, f"Values of {SWEEPABLE[name].title}", f"sweep.{name}", text, write)
 
 
-def _comparing(workspace: Workspace, setup: ComparisonSetup) -> "Comparing":
-    from qlearning.ui.visitor.comparing import Comparing
+def _comparing(workspace: Workspace, setup: ComparisonSetup) -> Comparing:
 
     known = workspace.comparing
     same_runs = known and known.comparison.setup.but(measure=setup.measure) == setup
@@ -152,9 +151,7 @@ def _comparing(workspace: Workspace, setup: ComparisonSetup) -> "Comparing":
     return known
 
 
-def _results(workspace: Workspace, comparison: "Comparison") -> None:
-    from qlearning.figures import comparisons
-    from qlearning.files.exports import table_csv
+def _results(workspace: Workspace, comparison: Comparison) -> None:
 
     problem, measure = comparison.base.problem, comparison.setup.measure
     names = comparisons.measure_names(comparison)
@@ -211,7 +208,7 @@ def _action_choice(workspace: Workspace, move: int) -> None:
         widgets.bound(st.selectbox, "Action", "action", action, lambda name: choose(state=key, action=name), **style)
 
 
-def _about_the_curves(comparison: "Comparison") -> str:
+def _about_the_curves(comparison: Comparison) -> str:
     about = "Curves are means over seeds, with 95% confidence bands."
     if comparison.setup.measure == "value":
         return f"{about} A policy that never ends is left out, and the curve shows only where most have a value."
@@ -222,8 +219,7 @@ def _about_the_curves(comparison: "Comparison") -> str:
     return about
 
 
-def _sweep_map(comparison: "Comparison") -> None:
-    from qlearning.figures import comparisons
+def _sweep_map(comparison: Comparison) -> None:
 
     learners = list(dict.fromkeys(contender.changes["algorithm"] for contender in comparison.contenders))
     columns = comparisons.columns(comparison)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from qlearning.figures import layout
 from qlearning.problems import Graph, InputError, graph_editing
@@ -13,9 +12,7 @@ from qlearning.ui.parts.sheets.matrix import Matrix
 from qlearning.ui.parts.sheets.rows import EdgeList
 from qlearning.ui.parts.sheets.sheet import Sheet
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 
 def sheet_of(workspace: Workspace) -> Sheet:
@@ -28,7 +25,7 @@ def replace(workspace: Workspace, graph: Graph) -> None:
     workspace.edit(change.problem, typed=change.typed)
 
 
-def show(workspace: Workspace, result: "Result | None") -> None:
+def show(workspace: Workspace, result: Result | None) -> None:
     def apply(edit: Edit) -> None:
         replace(workspace, TOOLS[edit["tool"]](workspace.problem, edit))
 

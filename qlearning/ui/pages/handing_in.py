@@ -7,6 +7,7 @@ import streamlit as st
 from qlearning.problems import InputError, limits, words
 from qlearning.ui.parts import widgets
 from qlearning.ui.visitor.session import Workspace
+lazy from qlearning.files.hand_ins import zipped
 
 TEXT, UPLOAD, NAME, USES_UPLOAD = "check.text", "check.upload", "check.name", "check.uses_upload"
 
@@ -25,7 +26,6 @@ def show(workspace: Workspace) -> Work | None:
         kept.update({TEXT: text, USES_UPLOAD: not text.strip()})
 
     def upload() -> None:
-        from qlearning.files.hand_ins import zipped
 
         files = [(file.name, file.getvalue()) for file in st.session_state[uploader]]
         if not files:

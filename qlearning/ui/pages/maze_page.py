@@ -1,7 +1,7 @@
 """The Maze page."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
@@ -11,9 +11,7 @@ from qlearning.ui.parts import gallery, results, sliders, toolbar, widgets
 from qlearning.ui.parts.channel import Edit
 from qlearning.ui.visitor import address, session
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 
 def show() -> None:
@@ -41,7 +39,7 @@ def show() -> None:
     status.finish()
 
 
-def _curve_or_table(workspace: Workspace, result: "Result") -> None:
+def _curve_or_table(workspace: Workspace, result: Result) -> None:
     with st.container(key="views"):
         curve, table = st.tabs(["Curve", "Q-table"], key="maze-results", on_change=widgets.action(lambda: None))
     with curve if curve.open else table:

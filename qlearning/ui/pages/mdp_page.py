@@ -1,7 +1,6 @@
 """The MDP page."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
@@ -12,9 +11,7 @@ from qlearning.ui.parts import results, widgets
 from qlearning.ui.parts.sheets.outcomes import Outcomes
 from qlearning.ui.visitor import address, session
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 EVERY_COLUMN = "outcomes.every column"
 # An MDP has at least one row, so a blank table stands on one that has been struck out.
@@ -28,7 +25,7 @@ def show() -> None:
     sheet_page.show(workspace, sheet, BLANK, _rules, partial(_ends, sheet), partial(_board, sheet))
 
 
-def _board(sheet: Outcomes, workspace: Workspace, result: "Result | None") -> None:
+def _board(sheet: Outcomes, workspace: Workspace, result: Result | None) -> None:
     """Until the table is whole, the diagram follows what was typed."""
     typed = {}
     if sheet.faults and len(sheet) <= DIAGRAM_ROWS and fits_diagram(rows := sheet.whole_rows):

@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
@@ -16,12 +16,13 @@ from qlearning.ui.parts import book, components, results, sharing, toolbar, widg
 from qlearning.ui.parts.channel import Edit
 from qlearning.ui.visitor import address, jobs, session
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.planner import Planner
-    from qlearning.figures.drawings import Scene
-    from qlearning.files.policies import GivenPolicy
-    from qlearning.ui.visitor.planning import Planning
+lazy from qlearning.experiment.planner import Planner
+lazy from qlearning.figures import bellman, drawings
+lazy from qlearning.figures.drawings import Scene
+lazy from qlearning.figures.plans import state_at
+lazy from qlearning.files.policies import GivenPolicy, policy_text, read_policy
+lazy from qlearning.planning.mixed import always, random_policy
+lazy from qlearning.ui.visitor.planning import Planning
 
 LONGEST_POLICY_IN_LINK = 4000  # characters
 MOST_MOVES = 1_100_000
@@ -141,8 +142,7 @@ def _policy_field(workspace: Workspace, setup: PlanSetup) -> None:
     )
 
 
-def _planning(workspace: Workspace, setup: PlanSetup) -> "Planning":
-    from qlearning.ui.visitor.planning import Planning
+def _planning(workspace: Workspace, setup: PlanSetup) -> Planning:
 
     if workspace.problem.size > MOST_MOVES:
         raise InputError(f"The dashboard plans up to {MOST_MOVES:,} moves. Python and the command line plan more.")
@@ -165,9 +165,7 @@ def _learned(workspace: Workspace) -> Any:
     return result.policy
 
 
-def _given(workspace: Workspace, text: str, learned: Any = None) -> "GivenPolicy":
-    from qlearning.files.policies import GivenPolicy, read_policy
-    from qlearning.planning.mixed import always, random_policy
+def _given(workspace: Workspace, text: str, learned: Any = None) -> GivenPolicy:
 
     model = workspace.problem.model
     if learned is not None:
@@ -175,10 +173,8 @@ def _given(workspace: Workspace, text: str, learned: Any = None) -> "GivenPolicy
     return read_policy(workspace.problem, text) if text.strip() else GivenPolicy(random_policy(model))
 
 
-def _turn(workspace: Workspace, scene: "Scene", edit: Edit) -> None:
+def _turn(workspace: Workspace, scene: Scene, edit: Edit) -> None:
     """Give the clicked state its next action. After the last comes acting at random."""
-    from qlearning.figures.plans import state_at
-    from qlearning.files.policies import policy_text
 
     problem = workspace.problem
     state = state_at(problem, scene, edit["place"])
@@ -193,9 +189,7 @@ def _turn(workspace: Workspace, scene: "Scene", edit: Edit) -> None:
 
 
 @st.fragment
-def _equation(planner: "Planner", scene: "Scene") -> None:
-    from qlearning.figures import bellman, drawings
-    from qlearning.figures.plans import state_at
+def _equation(planner: Planner, scene: Scene) -> None:
 
     problem = planner.problem
     state = problem.state_named(st.session_state.get("plan-state")) if "plan-state" in st.session_state else None

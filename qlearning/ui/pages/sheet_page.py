@@ -1,7 +1,7 @@
 """The page of an editor that has a table beside its board: what the Graph and MDP pages share."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
@@ -12,9 +12,7 @@ from qlearning.ui.parts.sheets import editing
 from qlearning.ui.parts.sheets.sheet import Change, Sheet
 from qlearning.ui.visitor import address
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 LISTED = 2000  # past this, names are typed rather than picked
 LISTED_AS_CHOSEN = 8
@@ -26,7 +24,7 @@ def show(
     blank: Change,
     menus: Callable[[Workspace], None],
     ends: Callable[[Workspace], None],
-    board: Callable[[Workspace, "Result | None"], None],
+    board: Callable[[Workspace, Result | None], None],
 ) -> None:
     def all_menus(workspace: Workspace) -> None:
         experiment = Experiment(blank.problem, workspace.experiment.settings)

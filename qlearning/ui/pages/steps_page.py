@@ -1,7 +1,5 @@
 """The Steps page: one update at a time, from the run, from a person at the keys, or from given episodes."""
 
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
 from qlearning.files.documents import Document
@@ -11,9 +9,8 @@ from qlearning.ui.pages.steps.source import Source, plain_learner_menu
 from qlearning.ui.parts import learner_menu, results, sharing, toolbar, widgets
 from qlearning.ui.visitor import address, session
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.ui.pages.steps.explanation import Explanation
+lazy from qlearning.experiment.stepping.steppers import RunStepper
+lazy from qlearning.ui.pages.steps.explanation import Explanation
 
 BY_HAND = {"drive": driving, "given": given}
 
@@ -65,23 +62,21 @@ def _open_link() -> None:
 def _run(workspace: Workspace, status: results.Status) -> Source:
     if not (result := status.result) or not (result.finished or place.current().step <= result.steps):
         return Source()
-    from qlearning.experiment.stepping.steppers import RunStepper
 
     stepper = workspace.draft.training.derived("steps", lambda: RunStepper(result))
     over = "" if result.steps else "This run has no steps: it starts where it ends."
     return Source(stepper, result.settings, note=over, help=result.assistance)
 
 
-def _explained(source: Source) -> "Explanation | None":
+def _explained(source: Source) -> Explanation | None:
     if source.stepper is None:
         return None
-    from qlearning.ui.pages.steps.explanation import Explanation
 
     with st.spinner("Learning up to this step…"):
         return Explanation(source, source.stepper)
 
 
-def _menus(workspace: Workspace, source: Source, explanation: "Explanation | None", query: dict[str, str]) -> None:
+def _menus(workspace: Workspace, source: Source, explanation: Explanation | None, query: dict[str, str]) -> None:
     at = place.current()
     widgets.bound(
         st.segmented_control,

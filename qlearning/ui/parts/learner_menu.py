@@ -12,6 +12,7 @@ from qlearning.problems import words
 from qlearning.ui.parts import book, widgets
 from qlearning.ui.visitor import training
 from qlearning.ui.visitor.session import Workspace
+lazy from qlearning.learning.recipes import resolve
 
 MAIN = ("alpha", "epsilon", "temperature", "episodes", "max_steps", "n", "trace_decay", "planning_steps", "kappa")
 RECIPES = {"textbook-first": "Textbook first", "textbook": "Textbook", "assisted": "Assisted"}
@@ -25,7 +26,6 @@ def chosen(workspace: Workspace) -> dict[str, Any]:
         )
     if not training.is_small(workspace.problem):
         return {"gamma": workspace.problem.gamma}
-    from qlearning.learning.recipes import resolve
 
     return resolve(workspace.experiment.settings, workspace.problem.model, workspace.problem.discount)._asdict()
 

@@ -4,7 +4,8 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol
+from importlib import import_module
+from typing import Any, Protocol
 
 import streamlit as st
 
@@ -16,15 +17,17 @@ from qlearning.ui.parts import components, widgets
 from qlearning.ui.parts.channel import Edit
 from qlearning.ui.visitor import session, training
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
-    from qlearning.experiment.trainer import Trainer
-    from qlearning.judging.finding import Finding
+lazy from qlearning import compiling
+lazy from qlearning.experiment.result import Result
+lazy from qlearning.experiment.trainer import Trainer
+lazy from qlearning.figures.curves import convergence, measures
+lazy from qlearning.judging.finding import Finding
+lazy from qlearning.planning.kernel import TIE
 
 # Seconds for the verdict and route to go out alone. Otherwise they wait in the browser behind the slower chart.
 HEAD_START = 0.02
 MEASURES_HEIGHT = 36
+TRAINER = "qlearning.experiment.trainer"
 CHART = {"displayModeBar": False}
 PRIMER = """
 The agent knows nothing at first. It tries again and again, and each try is an **episode**.
@@ -51,7 +54,7 @@ class Status:
         self.workspace, self.training, self.unfinished = workspace, workspace.draft.training, unfinished
         self._row = st.container(horizontal=True, vertical_alignment="center")
         # A server's first page is drawn before Numba is imported.
-        self._cold = "qlearning.experiment.trainer" not in sys.modules
+        self._cold = TRAINER not in sys.modules
         if not self._cold:
             self.training.quickly(self._compiling)
         self.result = None if unfinished else self.training.result()
@@ -86,17 +89,16 @@ class Status:
 
     def finish(self) -> None:
         """With the page drawn, do the work that takes a while."""
-        from qlearning import compiling
-        from qlearning.experiment import trainer  # noqa: F401
 
         if self.training.wanted and not session.current().dialog:  # a dialog could not answer meanwhile
             self.training.go_on(self._report)
             st.rerun()
         if self._cold:
+            import_module(TRAINER)
             st.rerun()
         compiling.compile_in_background()
 
-    def _report(self, run: "Trainer") -> None:
+    def _report(self, run: Trainer) -> None:
         self._bar.progress(
             run.progress, f"{words.count(run.updates, 'update')}, episode {run.learner.episodes:,}", width=260
         )
@@ -104,7 +106,7 @@ class Status:
 
 class Findings(Protocol):
     @property
-    def findings(self) -> Sequence["Finding"]: ...
+    def findings(self) -> Sequence[Finding]: ...
 
 
 def findings(workspace: Workspace, result: Findings | None) -> None:
@@ -123,7 +125,7 @@ def findings(workspace: Workspace, result: Findings | None) -> None:
                     st.button(finding.fix.label, key=f"fix-{finding.code}", icon=":material/build:", on_click=apply)
 
 
-def board(workspace: Workspace, result: "Result | None", extra: dict[str, Any] | None = None, **handlers: Any) -> None:
+def board(workspace: Workspace, result: Result | None, extra: dict[str, Any] | None = None, **handlers: Any) -> None:
     live, draft = training.is_small(workspace.problem), workspace.draft
     timeline = workspace.timeline and workspace.open_stroke is None  # it would hold the brush up
     if result:
@@ -140,7 +142,7 @@ def board(workspace: Workspace, result: "Result | None", extra: dict[str, Any] |
 
 
 def editor(
-    workspace: Workspace, result: "Result | None", tool: str | None, apply: Callable[[Edit], object], **extra: Any
+    workspace: Workspace, result: Result | None, tool: str | None, apply: Callable[[Edit], object], **extra: Any
 ) -> None:
     """The board with Undo and Redo, and the tool whose edits go to `apply`."""
     extra |= {
@@ -152,8 +154,7 @@ def editor(
     board(workspace, result, extra, edits=workspace.undoable(apply))
 
 
-def curves(workspace: Workspace, result: "Result", height: int) -> None:
-    from qlearning.figures.curves import convergence, measures
+def curves(workspace: Workspace, result: Result, height: int) -> None:
 
     if not result.episodes:
         st.caption("No episode has ended, so there is no curve.")
@@ -173,8 +174,7 @@ def curves(workspace: Workspace, result: "Result", height: int) -> None:
         st.plotly_chart(workspace.chart, config=CHART, alt=f"{offered[measure].meaning}, by episode")
 
 
-def q_table(result: "Result", height: int = 420) -> None:
-    from qlearning.planning.kernel import TIE
+def q_table(result: Result, height: int = 420) -> None:
 
     model, exact = result.model, result.judge.target
     views = ("Learned", "Exact Q*", "Difference")
@@ -201,7 +201,7 @@ def q_table(result: "Result", height: int = 420) -> None:
     st.caption(f"▸ marks each state's best moves. Moves in faint italics were never tried.{penalty}")
 
 
-def work_done(workspace: Workspace, result: "Result") -> None:
+def work_done(workspace: Workspace, result: Result) -> None:
     work = f"{words.count(result.episodes, 'episode')} and {words.count(result.updates, 'update')}"
     st.caption(f"{work} of {summary(result.settings)}.")
     with st.expander("What do these words mean?", type="compact"):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -12,9 +11,10 @@ from qlearning.files import documents
 from qlearning.files.documents import Document
 from qlearning.ui.parts import components, widgets
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
+lazy from qlearning.figures.pictures import walk_gif
+lazy from qlearning.files import exports
+lazy from qlearning.publishing.results import run_page
 
 
 def share_menu(document: Document, what: str = "this problem, its settings and its seed", **extra: str) -> None:
@@ -39,7 +39,7 @@ def download(label: str, name: str, make: Callable[[], str | bytes], enabled: bo
     st.download_button(f"{label} (.{kind})", make, name, mime, on_click="ignore", disabled=not enabled, width="stretch")
 
 
-def _as_far_as(result: "Result") -> Experiment:
+def _as_far_as(result: Result) -> Experiment:
     """The experiment that ends where this run stands, even if it was stopped."""
     if result.finished:
         return result.experiment
@@ -52,9 +52,6 @@ def download_menu(workspace: Workspace) -> None:
     with (menu := widgets.menu("Download", "download", "download")):
         if not menu.open:
             return
-        from qlearning.figures.pictures import walk_gif
-        from qlearning.files import exports
-        from qlearning.publishing.results import run_page
 
         experiment, result = workspace.experiment, workspace.draft.training.result()
         name = {"maze": "maze.txt"}.get(experiment.problem.kind, f"{experiment.problem.kind}.csv")

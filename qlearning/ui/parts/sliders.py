@@ -1,6 +1,6 @@
 """What stays in sight of how the agent learns: four settings, the recipe, and Keep learning."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
@@ -11,9 +11,7 @@ from qlearning.ui.parts import components, learner_menu, widgets
 from qlearning.ui.parts.channel import Edit
 from qlearning.ui.visitor import training
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 KEEP_LEARNING = "After an edit the agent carries on from its table, where otherwise it starts afresh."
 _SHARES = [step / 20 for step in range(2, 21)]
@@ -37,7 +35,7 @@ def show(workspace: Workspace) -> None:
             _what_ran(workspace, result)
 
 
-def _what_ran(workspace: Workspace, result: "Result") -> None:
+def _what_ran(workspace: Workspace, result: Result) -> None:
     title = ALGORITHMS[result.resolved.algorithm].title
     widgets.note(result.assistance or f"This is plain {title}, with nothing added.", "recipe")
     if plain := result.plain_attempt:

@@ -10,6 +10,7 @@ import streamlit as st
 
 from qlearning.ui.parts import widgets
 from qlearning.ui.visitor.training import BUDGET_SECONDS
+lazy from qlearning import compiling
 
 SILENT_SECONDS = 0.25  # quicker work shows no progress
 UNASKED_SECONDS = 1.5
@@ -52,7 +53,6 @@ class Job(ABC):
         self.allowed = 0.0
 
     def run(self, carry_on: Callable[[], bool]) -> None:
-        from qlearning import compiling
 
         last = waited = 0.0
 
@@ -73,7 +73,6 @@ class Job(ABC):
 
 def drive(job: Job, doing: str) -> None:
     """Do the work that is wanted. If it takes a while, show a bar and Stop, and draw the page afresh afterwards."""
-    from qlearning import compiling
 
     with job.lock:  # an interrupted rerun may still be putting its work away
         silent_until = time.perf_counter() + SILENT_SECONDS

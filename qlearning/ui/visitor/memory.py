@@ -25,7 +25,7 @@ class _Holding(NamedTuple):
     release: Callable[[Any], bool] | None
 
 
-_held: "weakref.WeakKeyDictionary[Any, _Holding]" = weakref.WeakKeyDictionary()
+_held: weakref.WeakKeyDictionary[Any, _Holding] = weakref.WeakKeyDictionary()
 _lock = threading.RLock()
 
 

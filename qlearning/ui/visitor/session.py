@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -18,9 +18,7 @@ from qlearning.ui.pages import FIRST_EXAMPLES
 from qlearning.ui.parts.channel import Channel, Edit
 from qlearning.ui.visitor import memory
 from qlearning.ui.visitor.training import Training
-
-if TYPE_CHECKING:
-    from qlearning.ui.visitor.comparing import Comparing
+lazy from qlearning.ui.visitor.comparing import Comparing
 
 RECIPE = "textbook-first"
 KEEP_LEARNING = "settings before keep learning"
@@ -53,7 +51,7 @@ class Draft:
         self.typed = typed  # what was typed, as a JSON value, where the problem cannot hold it
 
     @classmethod
-    def at(cls, moment: Moment) -> "Draft":
+    def at(cls, moment: Moment) -> Draft:
         draft = cls(documents.unpack(moment.token, documents.PACKED_BYTES).experiment, moment.example, moment.typed)
         draft.token = moment.token
         return draft

@@ -5,18 +5,15 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from qlearning.experiment.spec import Experiment
 from qlearning.machine import usable_cores
 from qlearning.problems import InputError, Problem
 from qlearning.ui.visitor import memory
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
-    from qlearning.experiment.trainer import Trainer
-
-Derived = TypeVar("Derived")
+lazy from qlearning import compiling
+lazy from qlearning.experiment.result import Result
+lazy from qlearning.experiment.trainer import Trainer, is_compiled
 
 QUICK_SECONDS = 0.6
 QUICK_MOVES = 100_000
@@ -84,8 +81,6 @@ class Training:
 
     def quickly(self, waiting: Callable[[], AbstractContextManager[Any]]) -> None:
         """Train a small problem for a moment. A tiny one need not even wait for the compiler."""
-        from qlearning import compiling
-        from qlearning.experiment.trainer import is_compiled
 
         with self._lock:
             problem = self.experiment.problem
@@ -102,8 +97,7 @@ class Training:
             with nullcontext() if is_compiled(self.experiment.settings.algorithm) else waiting():
                 self._advance_for(QUICK_SECONDS)
 
-    def _advance_for(self, seconds: float) -> "Trainer":
-        from qlearning.experiment.trainer import Trainer
+    def _advance_for(self, seconds: float) -> Trainer:
 
         if self._run is None:
             # A large model belongs to this run alone, so that dropping the run frees it.
@@ -116,7 +110,7 @@ class Training:
             deadline = deadline or time.perf_counter() + seconds  # the first chunk may have had to compile
         return run
 
-    def go_on(self, report: Callable[["Trainer"], object]) -> None:
+    def go_on(self, report: Callable[[Trainer], object]) -> None:
         """Train until done. `report` is where Streamlit interrupts, if the visitor does anything else."""
         while self.wanted and not (self.finished or self.spent):
             with _long_work, self._lock:
@@ -126,17 +120,16 @@ class Training:
                 break
         self.wanted = False
 
-    def result(self) -> "Result | None":
+    def result(self) -> Result | None:
         """The result so far, unless there is none or it is about to change."""
         with self._lock:
             if self._run is None or self.wanted:
                 return None
-            from qlearning.experiment.result import Result
 
             run = self._run
             return self.derived("result", lambda: Result(run))
 
-    def derived(self, name: str, make: Callable[[], Derived]) -> Derived:
+    def derived[Derived](self, name: str, make: Callable[[], Derived]) -> Derived:
         """Something made from the result, kept until training goes on."""
         with self._lock:
             if name not in self._derived:

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
@@ -13,9 +13,9 @@ from qlearning.ui.pages.steps.source import Source, stepper_for
 from qlearning.ui.parts.channel import Edit
 from qlearning.ui.visitor import session
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.by_hand.driving import Drive
+lazy from qlearning.experiment.by_hand.driving import Drive
+lazy from qlearning.experiment.by_hand.episodes import Lesson
+lazy from qlearning.files.episodes import DIRECTIONS
 
 MOST_BUTTONS = 10
 MOST_OFFERED = 300  # actions, in a list
@@ -37,9 +37,8 @@ def _keep(workspace: Workspace, **changes: list[int]) -> None:
     workspace.kept["steps.drive"] = _kept(workspace) | changes
 
 
-def _drive(workspace: Workspace) -> "Drive":
+def _drive(workspace: Workspace) -> Drive:
     """As far as the kept actions can be taken: under another seed, chance may lead elsewhere."""
-    from qlearning.experiment.by_hand.driving import Drive
 
     drive, seed = st.session_state.get("steps.drive"), workspace.experiment.settings.seed or 0
     if drive is None or drive.problem is not workspace.problem or drive.seed != seed:
@@ -59,8 +58,6 @@ def open_link(workspace: Workspace, query: Mapping[str, str]) -> None:
 
 
 def source(workspace: Workspace) -> Source:
-    from qlearning.experiment.by_hand.episodes import Lesson
-    from qlearning.files.episodes import DIRECTIONS
 
     drive, problem, model = _drive(workspace), workspace.problem, workspace.problem.model
     lesson = Lesson(drive.episodes, workspace.experiment.settings)
@@ -85,7 +82,7 @@ def source(workspace: Workspace) -> Source:
     )
 
 
-def _note(drive: "Drive", waiting: str) -> str:
+def _note(drive: Drive, waiting: str) -> str:
     problem, here = drive.problem, drive.problem.name(drive.state)
     if not drive.moves:
         return "There is no move to make: the episode is over where it starts."
@@ -99,14 +96,13 @@ def _note(drive: "Drive", waiting: str) -> str:
 
 def _direction(problem: Problem, way: str) -> int | None:
     """The action that an arrow key stands for."""
-    from qlearning.files.episodes import DIRECTIONS
 
     named = {name.lower(): column for column, name in enumerate(problem.headings[:MOST_OFFERED])}
     named |= {name.lower(): column for column, name in enumerate(problem.actions[:MOST_OFFERED])}
     return next((named[name] for name in DIRECTIONS.get(way, ())[:2] if name in named), None)
 
 
-def _beside(drive: "Drive", cell: int) -> list[int]:
+def _beside(drive: Drive, cell: int) -> list[int]:
     """In a maze, a tap beside the agent is a step that way, wherever wind or a cliff may take it."""
     maze: Any = drive.problem
     (row, column), (to_row, to_column) = maze.name(drive.state), divmod(cell, maze.shape[1])
@@ -114,7 +110,7 @@ def _beside(drive: "Drive", cell: int) -> list[int]:
     return [maze.directions.index(way) for way in ways if (row + way.down, column + way.right) == (to_row, to_column)]
 
 
-def _likeliest_to(drive: "Drive", spot: int) -> list[int]:
+def _likeliest_to(drive: Drive, spot: int) -> list[int]:
     model = drive.model
     chances = {}
     for move in drive.moves:
@@ -123,10 +119,10 @@ def _likeliest_to(drive: "Drive", spot: int) -> list[int]:
     return [action for action, chance in chances.items() if 0 < chance == max(chances.values())]
 
 
-TAPS: dict[str, Callable[["Drive", int], list[int]]] = {"maze": _beside}
+TAPS: dict[str, Callable[[Drive, int], list[int]]] = {"maze": _beside}
 
 
-def _action(drive: "Drive", edit: Edit) -> int:
+def _action(drive: Drive, edit: Edit) -> int:
     problem = drive.problem
     if "way" in edit:
         if (action := _direction(problem, edit["way"])) is None:

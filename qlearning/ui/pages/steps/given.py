@@ -17,6 +17,9 @@ from qlearning.ui.pages.steps.source import Source, stepper_for
 from qlearning.ui.parts import opening, widgets
 from qlearning.ui.visitor import session
 from qlearning.ui.visitor.session import Workspace
+lazy from qlearning.experiment.by_hand.episodes import Lesson
+lazy from qlearning.experiment.by_hand.replay import remarks_on
+lazy from qlearning.files.episodes import episodes_csv, read_episodes
 
 EXAMPLE = """episode, state, action, reward, next_state
 1, home, walk, -2, park
@@ -35,7 +38,6 @@ class Reading:
     """What comes of one input, which is worked out again only when something that it depends on changes."""
 
     def __init__(self, data: str | bytes, answers: dict[str, str], problem: Problem | None, gamma: float) -> None:
-        from qlearning.files.episodes import read_episodes
 
         self.asked = data, answers, problem, gamma
         self.outcome, self.questions = reading.likeliest(
@@ -44,7 +46,6 @@ class Reading:
         self._lesson: Any = None, None
 
     def lesson(self, settings: Settings) -> Any:
-        from qlearning.experiment.by_hand.episodes import Lesson
 
         assert not isinstance(self.outcome, InputError)
         if self._lesson[0] != settings:
@@ -54,7 +55,6 @@ class Reading:
     @cached_property
     def token(self) -> str:
         """The episodes for a link, as they were typed where that can be. Empty if they are too long."""
-        from qlearning.files.episodes import episodes_csv
 
         text, episodes = self.asked[0], self.outcome
         if isinstance(episodes, InputError) or len(episodes.transitions) > LINKED_STEPS:
@@ -106,7 +106,6 @@ def open_link(workspace: Workspace, query: Mapping[str, str]) -> None:
 
 def source(workspace: Workspace) -> Source:
     """It draws the editor too."""
-    from qlearning.experiment.by_hand.replay import remarks_on
 
     with st.spinner("Reading the episodes…"):
         read = _read(workspace)

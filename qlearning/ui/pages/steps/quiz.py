@@ -1,7 +1,5 @@
 """Quiz me."""
 
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
 from qlearning.files.numerals import read_shares
@@ -9,27 +7,25 @@ from qlearning.problems import InputError, words
 from qlearning.problems.errors import quoted
 from qlearning.ui.parts import widgets
 from qlearning.ui.visitor import session
-
-if TYPE_CHECKING:
-    from qlearning.experiment.stepping.step import Step
-    from qlearning.experiment.stepping.steppers import Stepper
-    from qlearning.experiment.stepping.working import Working
+lazy from qlearning.experiment.stepping.quiz import mark, worked_answers
+lazy from qlearning.experiment.stepping.step import Step
+lazy from qlearning.experiment.stepping.steppers import Stepper
+lazy from qlearning.experiment.stepping.working import Working
 
 REMEMBERED_ANSWERS = 1000
 SHEET_STEPS = 300
 
 
-def _question(step: "Step", index: int) -> str:
+def _question(step: Step, index: int) -> str:
     """An answer stands for as long as its question does."""
     return f"{step.number} {index} {step.updates[index][:5]}"
 
 
-def answer_to(step: "Step", index: int) -> float | None:
+def answer_to(step: Step, index: int) -> float | None:
     return session.current().kept.get("steps.answers", {}).get(_question(step, index))
 
 
-def show(working: "Working") -> None:
-    from qlearning.experiment.stepping.quiz import mark
+def show(working: Working) -> None:
 
     if (typed := answer_to(working.step, working.index)) is not None:
         new, given = working.show(working.update.new), words.number(typed, 10)
@@ -55,8 +51,7 @@ def show(working: "Working") -> None:
         st.form_submit_button("Check", type="primary", on_click=widgets.action(_check, working, key))
 
 
-def _check(working: "Working", key: str) -> None:
-    from qlearning.experiment.stepping.quiz import mark
+def _check(working: Working, key: str) -> None:
 
     text, kept = st.session_state[key].strip(), session.current().kept
     typed = read_shares([text], "comma" if "," in text and "." not in text else "point").get(text)
@@ -68,9 +63,8 @@ def _check(working: "Working", key: str) -> None:
     kept["steps.answers"] = dict(earlier) | {_question(working.step, working.index): typed}
 
 
-def download(stepper: "Stepper", step: "Step", heading: str) -> None:
+def download(stepper: Stepper, step: Step, heading: str) -> None:
     """Of all steps if they are few, or else of those from this episode's beginning."""
-    from qlearning.experiment.stepping.quiz import worked_answers
 
     within = step.taken.within if step.taken else 0
     first = 1 if stepper.steps <= SHEET_STEPS else max(step.number - min(max(within - 1, 0), SHEET_STEPS // 2), 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
@@ -12,16 +12,14 @@ from qlearning.problems import MDP, words
 from qlearning.ui.parts import learner_menu, widgets
 from qlearning.ui.parts.channel import Edit
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.by_hand.episodes import Lesson
-    from qlearning.experiment.stepping.step import Manner
-    from qlearning.experiment.stepping.steppers import LessonStepper, Stepper
+lazy from qlearning.experiment.by_hand.episodes import Lesson
+lazy from qlearning.experiment.stepping.step import Manner
+lazy from qlearning.experiment.stepping.steppers import LessonStepper, Stepper
 
 
 @dataclass
 class Source:
-    stepper: "Stepper | None" = None  # while there is nothing to show
+    stepper: Stepper | None = None  # while there is nothing to show
     settings: Mapping[str, Any] = field(default_factory=dict)  # those in force
     holds: str = "this run"  # what a link does
     query: dict[str, str] = field(default_factory=dict)
@@ -37,9 +35,8 @@ class Source:
         return f"{summary(self.settings)}. {self.help}".strip()
 
 
-def stepper_for(lesson: "Lesson", manner: "Manner") -> "LessonStepper":
+def stepper_for(lesson: Lesson, manner: Manner) -> LessonStepper:
     """The last one that was used, if it has anything in common with this lesson."""
-    from qlearning.experiment.stepping.steppers import LessonStepper
 
     if (key := f"steps.stepper.{manner}") not in st.session_state:
         st.session_state[key] = LessonStepper(lesson, manner)

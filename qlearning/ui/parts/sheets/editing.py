@@ -1,7 +1,5 @@
 """A sheet on the page, and its edits on their way into the workspace."""
 
-from typing import TYPE_CHECKING
-
 from qlearning.ui.parts import components
 from qlearning.ui.parts.channel import Edit
 from qlearning.ui.parts.sheets import cells
@@ -10,15 +8,13 @@ from qlearning.ui.parts.sheets.outcomes import Outcomes
 from qlearning.ui.parts.sheets.rows import EdgeList
 from qlearning.ui.parts.sheets.sheet import Sheet
 from qlearning.ui.visitor.session import Workspace
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 PAGE = 100
 SHEETS: dict[str, type[Sheet]] = {kind.name: kind for kind in (Matrix, EdgeList, Outcomes)}
 
 
-def show(workspace: Workspace, sheet: Sheet, result: "Result | None") -> None:
+def show(workspace: Workspace, sheet: Sheet, result: Result | None) -> None:
     first = workspace.kept.get(f"{sheet.name}.first", 0)
     first = first if first <= len(sheet) else 0
     rows = range(first, min(first + PAGE, len(sheet)))

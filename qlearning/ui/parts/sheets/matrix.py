@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from qlearning.figures.layout import WHOLE_GRAPH
 from qlearning.figures.names import told_apart
@@ -12,9 +12,7 @@ from qlearning.problems import Graph, InputError, graph_editing
 from qlearning.ui.parts.sheets import cells
 from qlearning.ui.parts.sheets.cells import Block
 from qlearning.ui.parts.sheets.sheet import Change, Fault, Sheet, steps
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 #: By the positions of two nodes: text that is no number, and why not.
 Unread = dict[tuple[int, int], tuple[str, str]]
@@ -56,7 +54,7 @@ class Matrix(Sheet):
     def shown_as(self, texts: Block) -> list[Mapping[str, str]]:
         return [told_apart(self.problem.nodes, 12)]
 
-    def taken(self, result: "Result", rows: range) -> list[tuple[int, int]]:
+    def taken(self, result: Result, rows: range) -> list[tuple[int, int]]:
         return [(source, target + 1) for source, target in steps(result)]
 
     def written(self, row: int, column: int, block: Block) -> Change:

@@ -4,15 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from qlearning.problems import MDP, InputError
 from qlearning.problems.mdp import COLUMNS, ROUNDED_CHANCES
 from qlearning.ui.parts.sheets.cells import Block
 from qlearning.ui.parts.sheets.rows import Row, Rows
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 CHANCE, USUAL_COLUMNS = COLUMNS.index("probability"), COLUMNS.index("reward") + 1
 
@@ -58,7 +56,7 @@ class Outcomes(Rows):
         states = {name: mdp.label(mdp.number[name]) for name in names}
         return [states, dict(zip(mdp.actions, mdp.headings, strict=True)), states]
 
-    def taken(self, result: "Result", rows: range) -> list[tuple[int, int]]:
+    def taken(self, result: Result, rows: range) -> list[tuple[int, int]]:
         """Chance leaves any one route, so this is the greedy action of every state."""
         mdp, model, known = self.problem, self.problem.model, result.known
 

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,9 +13,7 @@ from qlearning.problems import Graph, InputError, words
 from qlearning.ui.parts.sheets import cells
 from qlearning.ui.parts.sheets.cells import Block
 from qlearning.ui.parts.sheets.sheet import Change, Fault, Sheet, steps
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 Row = tuple[Any, ...]  # names, then numbers, or text in the place of one that could not be read
 MOST_FAULTS = 200
@@ -71,7 +69,11 @@ class Rows(Sheet):
 
     def written(self, row: int, column: int, block: Block) -> Change:
         width = len(self.columns)
-        if len(block) > 1 and len(block[0]) > 1 and all(map(_same_heading, block[0], self.columns[column:])):
+        if (
+            len(block) > 1
+            and len(block[0]) > 1
+            and all(map(_same_heading, block[0], self.columns[column:], strict=False))
+        ):
             block = block[1:]
         if any(any(line[width - column :]) for line in block):
             raise InputError(f"What was pasted runs past the last of the {width} columns. Paste it further left.")
@@ -166,7 +168,7 @@ class EdgeList(Rows):
     def hint(self) -> str:
         return f"{words.count(len(self), 'edge')}. A new name adds a node."
 
-    def taken(self, result: "Result", rows: range) -> list[tuple[int, int]]:
+    def taken(self, result: Result, rows: range) -> list[tuple[int, int]]:
         """Of several edges between two nodes, only the best is taken."""
         graph, edges = self.problem, set()
         sources, targets, weights = graph.arcs

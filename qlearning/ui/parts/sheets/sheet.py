@@ -3,13 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from qlearning.figures.scene import walked
 from qlearning.ui.parts.sheets.cells import Block
-
-if TYPE_CHECKING:
-    from qlearning.experiment.result import Result
+lazy from qlearning.experiment.result import Result
 
 NARROW_COLUMNS = 9
 
@@ -65,7 +63,7 @@ class Sheet(ABC):
         return []
 
     @abstractmethod
-    def taken(self, result: "Result", rows: range) -> list[tuple[int, int]]:
+    def taken(self, result: Result, rows: range) -> list[tuple[int, int]]:
         """The cells that show what the agent has learned to do."""
 
     @abstractmethod
@@ -80,5 +78,5 @@ class Sheet(ABC):
         """With the problem edited somewhere else, and nothing that was typed lost by it."""
 
 
-def steps(result: "Result") -> list[tuple[int, int]]:
+def steps(result: Result) -> list[tuple[int, int]]:
     return [] if result.verdict == "no-route" else list(pairwise(walked(result.route)))
