@@ -15,6 +15,7 @@ Edit = dict[str, Any]
 class Channel:
     client: str = ""
     applied: int = 0
+    stored: tuple[str, int] | None = None  # the version of the work that the browser last said it holds
     editors: dict[str, Callable[[Edit], object]] = field(default_factory=dict)  # by the key of their component
     refused: dict[str, tuple[int, str]] = field(default_factory=dict)  # an editor's latest edit, if it was refused
 
@@ -22,7 +23,7 @@ class Channel:
         """The browser sends every edit that has not been acknowledged, so some may have been seen before."""
         if message["client"] != self.client:
             self.client, self.applied = message["client"], 0
-        refusal = None
+        self.stored, refusal = message.get("stored"), None
         for edit in message["edits"]:
             if edit["number"] <= self.applied:
                 continue

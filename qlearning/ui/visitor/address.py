@@ -27,13 +27,13 @@ class _Tab:
     shelf: store.Store = field(default_factory=store.Store)
     found: dict[str, Any] | None = None  # the browser's answer, until it has been used
     begun: bool = False
-    stored: str = ""  # the last index that was sent
     written: dict[str, str] | None = None  # the last address
     full: bool = False
 
     def hear(self, message: dict[str, Any]) -> None:
         self.found = None if self.begun else message.get("found")
-        self.shelf.sent -= set(message.get("missing", ()))
+        if "stored" in message:
+            session.current().channel.stored = message["stored"]
         self.full = message.get("full", self.full)
 
 
@@ -93,10 +93,10 @@ def _exchange(key: str, data: dict[str, Any]) -> None:
 
 
 def _save(key: str) -> None:
-    tab = _tab()
-    packed = tab.shelf.pack(session.current())
-    if key == EARLY or packed["index"] != tab.stored:
-        tab.stored = packed["index"]
+    visitor, shelf = session.current(), _tab().shelf
+    with visitor.lock:
+        before, packed = shelf.index, shelf.pack(visitor)
+    if key == EARLY or packed["index"] != before:
         _exchange(key, packed)
 
 

@@ -1,11 +1,13 @@
 """A tab's work as the browser keeps it: a short index, and parts that are named after their content.
 
-A part is sent once, so an edit costs no more for all else that the tab holds. web/tab.js is the other end.
+A part is sent until the browser says that it has it. So any one answer is enough to store the work whole, and an edit
+costs no more for all else that the tab holds. web/tab.js is the other end.
 """
 
 import base64
 import hashlib
 import json
+import secrets
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -28,16 +30,20 @@ def _from_text(text: str) -> Any:
 
 class Store:
     def __init__(self) -> None:
-        self.sent: set[str] = set()
+        self.index, self._name, self._version = "", secrets.token_hex(8), 0
+        self._since: dict[str, int] = {}  # for each part, the version from which every index has named it
         self._names: dict[int, tuple[Any, str]] = {}  # by identity, so that a large part is hashed once
 
     def pack(self, visitor: Session) -> dict[str, Any]:
-        """The index, the names of all parts, and the parts that the browser has not been sent."""
-        names, unsent = {}, {}
+        """The index, the names of all parts, and the parts that the browser may not have."""
+        names, since, unsent = {}, {}, {}
+        store, version = visitor.channel.stored or ("", 0)
+        stored = version if store == self._name else 0
 
         def part(value: Any, as_text: Callable[[Any], str] = _as_text) -> str:
             _, name = names[id(value)] = self._names.get(id(value)) or (value, name_of(as_text(value)))
-            if name not in self.sent:
+            since[name] = self._since.get(name, self._version + 1)
+            if since[name] > stored:
                 unsent[name] = as_text(value)
             return name
 
@@ -59,8 +65,10 @@ class Store:
             "applied": (visitor.channel.client, visitor.channel.applied),
             "addresses": visitor.addresses,
         }
-        self._names, self.sent = names, {name for _, name in names.values()}
-        return {"index": json.dumps(index), "names": sorted(self.sent), "parts": unsent}
+        text = json.dumps(index)
+        self._version += text != self.index
+        self.index, self._names, self._since = text, names, since
+        return {"index": text, "names": sorted(since), "parts": unsent, "version": (self._name, self._version)}
 
 
 def restore(visitor: Session, text: str, parts: Mapping[str, str]) -> None:

@@ -58,7 +58,7 @@ class Edits {
   send() {
     if (!outbox.edits.length || document.querySelector(".stApp").dataset.testConnectionState !== "CONNECTED") return;
     Object.assign(outbox, { sent: outbox.count, sentAt: performance.now() });
-    this.trigger("edits", { client: outbox.client, edits: outbox.edits, at: outbox.sentAt });
+    this.trigger("edits", { client: outbox.client, edits: outbox.edits, stored: window.qlearningTab?.stored, at: outbox.sentAt });
   }
 
   /** A link to another page waits for the edits, so that it never shows the work as it was before them. */

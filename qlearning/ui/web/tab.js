@@ -2,7 +2,7 @@
 // Large parts go in the browser's database.
 
 const [INDEX, PART] = ["qlearning.index", "qlearning.part."];
-const SMALL = 2000, KEPT = 1000;
+const SMALL = 2000, KEPT = 1000, RESENT = 100_000;
 const settled = (request) => new Promise((resolve, reject) => {
   request.onsuccess = request.oncomplete = () => resolve(request.result);
   request.onerror = request.onabort = () => reject(request.error);
@@ -26,9 +26,9 @@ async function find(saved) {
   return { index, parts };
 }
 
-/** Returns the names of the parts that never came. The old index stays until they have. */
-async function keep({ index, names, parts }) {
-  for (const [name, text] of Object.entries(parts)) {
+async function keep({ index, names, parts, version }) {
+  if (version[0] === tab.stored?.[0] && version[1] <= tab.stored[1]) return;
+  for (const [name, text] of Object.entries(parts).filter(([name]) => !tab.held.has(name))) {
     if (text.length <= SMALL) {
       sessionStorage.setItem(PART + name, text);
     } else {
@@ -38,14 +38,10 @@ async function keep({ index, names, parts }) {
       for (const old of byAge.slice(0, -KEPT)) if (!names.includes(old)) store.delete(old);
       await settled(store.transaction);
     }
-    tab.held.add(name);
   }
-  const missing = names.filter((name) => !tab.held.has(name));
-  if (missing.length) return missing;
   sessionStorage.setItem(INDEX, JSON.stringify({ index, names }));
-  tab.held = new Set(names);
+  Object.assign(tab, { held: new Set(names), stored: version });
   for (const key of Object.keys(sessionStorage)) if (key.startsWith(PART) && !tab.held.has(key.slice(PART.length))) sessionStorage.removeItem(key);
-  return [];
 }
 
 function begin() {
@@ -76,11 +72,12 @@ const tab = (window.qlearningTab ??= begin());
 async function exchange(data) {
   if (data.ask) return tab.say({ found: { ...await find(data.saved).catch(() => ({ index: null, parts: {} })), followed: tab.followed } });
   tab.followed = false;
-  clearTimeout(tab.asking);
-  const missing = await keep(data).catch(() => null), full = missing === null;
+  clearTimeout(tab.confirming);
+  const full = await keep(data).then(() => false, () => true);
   if (full !== tab.full) tab.say({ full: (tab.full = full) });
-  // A rerun that was overtaken never sent its parts. Asking at once could overtake an edit in turn.
-  if (missing?.length) tab.asking = setTimeout(() => tab.say({ missing }), 300);
+  // The next edit says what is stored. Only much is worth a message of its own, which at once could overtake an edit.
+  const length = Object.values(data.parts).reduce((sum, text) => sum + text.length, 0);
+  if (length > RESENT && !full) tab.confirming = setTimeout(() => tab.say({ stored: tab.stored }), 1000);
 }
 
 export default function ({ data, setTriggerValue }) {
