@@ -7,7 +7,6 @@ import streamlit as st
 
 from qlearning.figures.web import WEB
 from qlearning.ui.pages import PAGES
-from qlearning.ui.visitor import session
 
 _STYLE = f"<style>{(WEB / 'page.css').read_text(encoding='utf-8')}</style>"
 _ICON = (WEB / "icon.svg").read_text()  # a named icon would be fetched from Google
@@ -32,8 +31,6 @@ def navigate() -> None:
     token = _navigating.set(True)
     try:
         page.run()
-        visitor = session.current()
-        visitor.delivered, visitor.on_its_way = visitor.delivered | visitor.on_its_way, {}
     finally:
         _navigating.reset(token)
 

@@ -21,7 +21,7 @@ def fifty_megabytes(monkeypatch):
 
 def train(work):
     work.start()
-    work.go_on(lambda run: None)
+    work.run()
     return work
 
 

@@ -12,9 +12,9 @@ from qlearning.files.tables import cell_text
 from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.presets import PRESETS
 from qlearning.problems import InputError
-from qlearning.ui.parts import book, components, learner_menu, results, sharing, toolbar, widgets
+from qlearning.ui.parts import book, components, learner_menu, results, running, sharing, toolbar, widgets
 from qlearning.ui.shell import WEB
-from qlearning.ui.visitor import address, jobs, session
+from qlearning.ui.visitor import address, session
 from qlearning.ui.visitor.session import Workspace
 lazy from qlearning.experiment.comparison import Comparison
 lazy from qlearning.figures import comparisons
@@ -54,15 +54,14 @@ def show() -> None:
         return
     comparison = comparing.comparison
     with head:
-        jobs.drive(comparing, "Comparing…")
+        running.drive(comparing, "Comparing…")
         if not comparing.progress:
             widgets.verdict("Not run yet: this takes more than a moment")
-        elif comparing.progress < 1:
+        elif not comparing.finished:
             widgets.verdict(f"Stopped after {comparing.done_so_far}")
         else:
             widgets.verdict(comparison.headline, "poor" if comparison.findings else "plain")
-        if comparing.progress < 1:
-            jobs.offer(comparing)
+        running.offer(comparing)
     results.findings(workspace, comparison if comparing.progress else None)
     if comparing.progress:
         _results(workspace, comparison)

@@ -66,7 +66,7 @@ def _nodes(workspace: Workspace) -> None:
         st.text_input("New node", key="new-node")
         st.form_submit_button("Add", on_click=edit(lambda graph: graph_editing.with_nodes(graph, typed["new-node"])))
     with st.container(**row):
-        _node(graph, "Node", chosen, lambda name: typed.update({"chosen node": name}), index=None)
+        _node(graph, "Node", chosen, lambda name: typed.update({"chosen node": name}))
         st.button("Remove", on_click=on_chosen(graph_editing.without_node), disabled=not chosen)
     with st.form("rename-node", clear_on_submit=True, border=False), st.container(**row):
         st.text_input("New name", key="new-name")

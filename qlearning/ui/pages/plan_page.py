@@ -12,9 +12,9 @@ from qlearning.experiment.plan_setup import METHODS, POLICIES, PlanSetup
 from qlearning.files.documents import Document
 from qlearning.problems import InputError
 from qlearning.ui.pages import PAGES
-from qlearning.ui.parts import book, components, results, sharing, toolbar, widgets
+from qlearning.ui.parts import book, components, results, running, sharing, toolbar, widgets
 from qlearning.ui.parts.channel import Edit
-from qlearning.ui.visitor import address, jobs, session
+from qlearning.ui.visitor import address, session
 from qlearning.ui.visitor.session import Workspace
 lazy from qlearning.experiment.planner import Planner
 lazy from qlearning.figures import bellman, drawings
@@ -68,15 +68,14 @@ def show() -> None:
             widgets.note(str(error), "error")
         return
     with head:
-        jobs.drive(planning, "Planning…")
+        running.drive(planning, "Planning…")
         if not planning.planner:
             widgets.verdict("Not planned yet: this takes more than a moment")
-            jobs.offer(planning)
+            running.offer(planning)
             return
         plan, scene, curve = planning.shown(setup.greedy_arrows and setup.method == "policy-evaluation")
         widgets.verdict(plan.headline, "good" if plan.good else "plain")
-        if planning.progress < 1:
-            jobs.offer(planning)
+        running.offer(planning)
     with left:
         story = str(hash((workspace.draft.token, setup.method, setup.in_place, setup.policy)))
         scene = scene | {"story": story, "tools": ["plan"], "turns": typing}
@@ -124,19 +123,13 @@ def _choices(workspace: Workspace, setup: PlanSetup) -> None:
 
 
 def _policy_field(workspace: Workspace, setup: PlanSetup) -> None:
-    """A new field for each text, with that as its default."""
-    noun, key = workspace.problem.noun, f"plan.policy_text.{hash(setup.policy_text)}"
-
-    def typed() -> None:
-        # Streamlit also calls this when a field that a click has just replaced reports its old text once more.
-        if (text := st.session_state.get(key, setup.policy_text)) != setup.policy_text:
-            _change(workspace, policy_text=text)
-
-    st.text_area(
+    noun = workspace.problem.noun
+    widgets.bound(
+        st.text_area,
         f"Click a {noun} to change its action, or paste a policy",
+        "policy_text",
         setup.policy_text,
-        key=key,
-        on_change=widgets.action(typed),
+        lambda text: _change(workspace, policy_text=text),
         placeholder=f"Arrows, letters or numbers, one for each {noun}. Or lines of “{noun}: action”.",
         height=100,
     )

@@ -10,7 +10,7 @@ from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.learning.settings import TUNING
 from qlearning.problems import words
 from qlearning.ui.parts import book, widgets
-from qlearning.ui.visitor import training
+from qlearning.ui.visitor import jobs
 from qlearning.ui.visitor.session import Workspace
 lazy from qlearning.learning.recipes import resolve
 
@@ -24,7 +24,7 @@ def chosen(workspace: Workspace) -> dict[str, Any]:
         return (
             {"episodes": result.episodes} | result.settings if result.finished else result.settings | {"episodes": None}
         )
-    if not training.is_small(workspace.problem):
+    if not jobs.is_small(workspace.problem):
         return {"gamma": workspace.problem.gamma}
 
     return resolve(workspace.experiment.settings, workspace.problem.model, workspace.problem.discount)._asdict()

@@ -13,13 +13,12 @@ from qlearning.figures import scene, table
 from qlearning.learning.algorithms import ALGORITHMS
 from qlearning.learning.settings import summary
 from qlearning.problems import words
-from qlearning.ui.parts import components, widgets
+from qlearning.ui.parts import components, running, widgets
 from qlearning.ui.parts.channel import Edit
-from qlearning.ui.visitor import session, training
+from qlearning.ui.visitor import jobs, session
 from qlearning.ui.visitor.session import Workspace
 lazy from qlearning import compiling
 lazy from qlearning.experiment.result import Result
-lazy from qlearning.experiment.trainer import Trainer
 lazy from qlearning.figures.curves import convergence, measures
 lazy from qlearning.judging.finding import Finding
 lazy from qlearning.planning.kernel import TIE
@@ -52,6 +51,7 @@ class Status:
     def __init__(self, workspace: Workspace, unfinished: str = "") -> None:
         """`unfinished` says why what is typed makes no problem yet. There is no result then."""
         self.workspace, self.training, self.unfinished = workspace, workspace.draft.training, unfinished
+        self._bar: running.Bar | None = None
         self._row = st.container(horizontal=True, vertical_alignment="center")
         # A server's first page is drawn before Numba is imported.
         self._cold = TRAINER not in sys.modules
@@ -67,7 +67,6 @@ class Status:
         result, work = self.result, self.training
         with self._row:
             if self.unfinished:
-                work.wanted = False
                 widgets.verdict(self.unfinished, "poor")
                 return
             if result and headline:
@@ -78,30 +77,19 @@ class Status:
                 widgets.verdict("Training…")
             else:
                 widgets.verdict("Not trained yet: this one takes more than a moment")
-            if work.wanted:
-                self._bar = st.progress(0.0, "Solving exactly…", width=260)
-                st.button("Stop", icon=":material/stop:", on_click=widgets.action(setattr, work, "wanted", False))
-            elif not (self._cold or work.finished or work.spent):
-                start = widgets.action(work.start)
-                st.button(
-                    "Continue" if result else "Train", type="primary", icon=":material/play_arrow:", on_click=start
-                )
+            if not self._cold and work.wanted:
+                self._bar = running.Bar(work)
+            elif not self._cold:
+                running.offer(work, "Train")
 
     def finish(self) -> None:
         """With the page drawn, do the work that takes a while."""
-
-        if self.training.wanted and not session.current().dialog:  # a dialog could not answer meanwhile
-            self.training.go_on(self._report)
-            st.rerun()
+        if self._bar and not session.current().dialog:  # a dialog could not answer meanwhile
+            self._bar.follow()
         if self._cold:
             import_module(TRAINER)
             st.rerun()
         compiling.compile_in_background()
-
-    def _report(self, run: Trainer) -> None:
-        self._bar.progress(
-            run.progress, f"{words.count(run.updates, 'update')}, episode {run.learner.episodes:,}", width=260
-        )
 
 
 class Findings(Protocol):
@@ -115,8 +103,6 @@ def findings(workspace: Workspace, result: Findings | None) -> None:
         widgets.show_error()
         if refusal := workspace.draft.training.refusal:
             widgets.note(refusal, "error")
-        if workspace.draft.training.spent:
-            widgets.note("This run has used up one visitor's budget. Download the Python script to go further.")
         for finding in result.findings if result else ():
             with st.container(horizontal=True, vertical_alignment="center", key=f"finding-{finding.code}"):
                 widgets.note(finding.message, "finding")
@@ -126,7 +112,7 @@ def findings(workspace: Workspace, result: Findings | None) -> None:
 
 
 def board(workspace: Workspace, result: Result | None, extra: dict[str, Any] | None = None, **handlers: Any) -> None:
-    live, draft = training.is_small(workspace.problem), workspace.draft
+    live, draft = jobs.is_small(workspace.problem), workspace.draft
     timeline = workspace.timeline and workspace.open_stroke is None  # it would hold the brush up
     if result:
         detailed = live or draft.zoomed

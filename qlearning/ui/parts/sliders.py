@@ -9,7 +9,7 @@ from qlearning.learning.settings import Settings
 from qlearning.problems import Problem, words
 from qlearning.ui.parts import components, learner_menu, widgets
 from qlearning.ui.parts.channel import Edit
-from qlearning.ui.visitor import training
+from qlearning.ui.visitor import jobs
 from qlearning.ui.visitor.session import Workspace
 lazy from qlearning.experiment.result import Result
 
@@ -60,6 +60,4 @@ def _sliders(workspace: Workspace) -> None:
             learner_menu.tune(workspace, (edit["client"], edit["drag"]), **{edit["name"]: edit["value"]})
 
     shown = [slider(name) | {"unused": not settings.matters(name)} for name in STOPS]
-    components.mount(
-        "sliders", f"{workspace.kind}-sliders", {"sliders": shown, "live": training.is_small(problem)}, move
-    )
+    components.mount("sliders", f"{workspace.kind}-sliders", {"sliders": shown, "live": jobs.is_small(problem)}, move)

@@ -1,14 +1,15 @@
 """Controls that show the session's state and write back to it, and text that stays text."""
 
-import zlib
 from collections.abc import Callable
 from html import escape
 from typing import Any
 
 import streamlit as st
 
+from qlearning.files.tables import cell_text
 from qlearning.problems import InputError
 from qlearning.problems.record import Record
+from qlearning.ui.parts.sheets import cells
 from qlearning.ui.visitor import session
 
 
@@ -31,29 +32,36 @@ def action(act: Callable[..., object], *arguments: Any, **named: Any) -> Callabl
 def bound(
     widget: Callable[..., Any], label: str, key: str, shown: Any, write: Callable[[Any], object], **style: Any
 ) -> None:
-    """A widget that shows `shown` and hands each change to `write`. What that refuses stays, with the reason."""
-    visitor = session.current()
-    key = f"{visitor.page}.{key}"  # the same key on another page would be a new, blank widget
-    if widget in (st.pills, st.segmented_control):  # these remember a choice by its label, which may change
-        key += f" {zlib.crc32(repr(list(map(style.get('format_func', str), style['options']))).encode())}"
+    """A widget that shows `shown` and hands each change to `write`. What that refuses stays, with the reason.
+
+    Streamlit takes the report of a widget that is behind for a change. So no widget's value is ever set from here:
+    one that has to show another value is replaced, and only the person can make it differ from what it was.
+    """
+    visitor, options = session.current(), list(style.get("options", ()))
+    key, labels = f"{visitor.page}.{key}", list(map(style.get("format_func", str), options))
+    known, refusal = visitor.controls.get(key), visitor.refused.get(key)
+    retypable = refusal and widget in (st.text_input, st.text_area, st.number_input)
+    stays = known and known.labels == labels and (retypable or known.value == shown)
+    control = visitor.controls[key] = known if known and stays else session.Control(shown, labels)
 
     def changed() -> None:
-        visitor.delivered[key] = st.session_state[key]
-        visitor.on_its_way.pop(key, None)
-        try:
-            write(st.session_state[key])
-        except InputError as error:
-            visitor.refused = {key: str(error)}
+        if (given := st.session_state.get(control.key, control.value)) != control.value:
+            control.value = given
+            try:
+                write(given)
+            except InputError as error:
+                visitor.refused = {key: str(error)}
 
-    refusal = visitor.refused.get(key)
-    retypable = refusal and widget in (st.text_input, st.text_area, st.number_input)
-    # A run that is overtaken may never reach the browser, so a value is sent until a run has ended with it.
-    if key not in st.session_state or not (
-        retypable or st.session_state[key] == shown == visitor.delivered.get(key, ...)
-    ):
-        st.session_state[key] = visitor.on_its_way[key] = shown
-        visitor.delivered.pop(key, None)
-    widget(label, key=key, on_change=action(changed), **style)
+    if widget in (st.selectbox, st.radio):
+        style["index"] = options.index(shown) if shown in options else None
+    else:
+        style["default" if "options" in style else "value"] = control.value
+    held = widget(label, key=control.key, on_change=action(changed), **style)
+    if not stays:
+        control.value = held
+    elif held != control.value:  # the run that was to hand this change on was overtaken
+        action(changed)()
+        st.rerun()
     if refusal:
         note(refusal, "error")
 
@@ -68,25 +76,22 @@ def field(record: Record, name: str, change: Callable[..., object], prefix: str,
         widget, value = st.toggle, bool(value)
         style.pop("placeholder", None)
     elif choices:
-        widget, style = (
-            st.selectbox,
-            {"options": choices, "index": None if optional else 0, "filter_mode": None} | style,
-        )
+        title, left_out = style.get("format_func", str), style.get("placeholder", "auto")
+        style["format_func"] = lambda choice: left_out if choice is None else title(choice)
+        widget, style = st.selectbox, style | {"options": [None] * optional + choices, "filter_mode": None}
+    elif optional:  # a number input that begins with a number cannot be emptied
+        widget, value = st.text_input, cell_text(value)
     else:
         number = int if int in kinds else float
         low, high = (None if end is None or abs(end) >= 1e15 else number(end) for end in record.bounds(name))
-        widget, value = st.number_input, None if value is None else number(value)
-        style |= {"min_value": low, "max_value": high, "value": None if optional else "min"}
+        widget, value = st.number_input, number(value)
+        style |= {"min_value": low, "max_value": high}
         style |= {} if number is int else {"format": "%g", "step": 0.05 if high == 1 else 0.5}
-    bound(
-        widget,
-        info.title or name,
-        f"{prefix}.{name}",
-        value,
-        lambda new: change(**{name: new}),
-        help=info.description,
-        **style,
-    )
+
+    def write(new: Any) -> None:
+        change(**{name: cells.number(new.strip()) if widget is st.text_input else new})
+
+    bound(widget, info.title or name, f"{prefix}.{name}", value, write, help=info.description, **style)
 
 
 def menu(label: str, icon: str, key: str, **style: Any) -> Any:

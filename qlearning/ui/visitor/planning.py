@@ -9,7 +9,7 @@ from qlearning.figures import plans
 from qlearning.figures.drawings import Scene
 from qlearning.files.policies import GivenPolicy
 from qlearning.problems import Problem, words
-from qlearning.ui.visitor import jobs, memory, training
+from qlearning.ui.visitor import jobs, memory
 
 BYTES_A_MOVE = 300  # at the peak, which is solving for a random policy's values
 
@@ -24,7 +24,7 @@ class Planning(jobs.Job):
     """`key` stands for all that it was made from."""
 
     def __init__(self, key: Any, problem: Problem, method: str, in_place: bool, given: GivenPolicy | None) -> None:
-        super().__init__(training.is_small(problem))
+        super().__init__(jobs.UNASKED_SECONDS * jobs.is_small(problem))
         memory.hold(self, BYTES_A_MOVE * problem.size)
         self.key, self.given = key, given
         self._begin = lambda: Planner(problem, method, given.chances if given else None, in_place, film=True)

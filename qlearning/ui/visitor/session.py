@@ -1,5 +1,6 @@
 """One visitor's work. Nothing in here is shared with another."""
 
+import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -165,8 +166,18 @@ class Workspace:
 
     def _leave_for(self, draft: Draft, gesture: object = None) -> None:
         if self.draft.training.took_long:
-            self._trained, self.draft.training.wanted = self.draft, False
+            self._trained = self.draft
+            self.draft.training.stop()
         self.draft, self._gesture = draft, gesture
+
+
+@dataclass
+class Control:
+    """One life of a widget in the browser."""
+
+    value: Any  # what it was made with, or what the person last gave it
+    labels: list[str]  # of its options, by which the browser reports a choice
+    key: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
 @dataclass
@@ -177,8 +188,7 @@ class Session:
     #: Held while the work changes. A run may begin while the last one is still in the middle of an edit.
     lock: threading.RLock = field(default_factory=threading.RLock)
     error: str = ""
-    on_its_way: dict[str, Any] = field(default_factory=dict)  # widgets' values by key, until their run has ended
-    delivered: dict[str, Any] = field(default_factory=dict)
+    controls: dict[str, Control] = field(default_factory=dict)  # by their page and name
     refused: dict[str, str] = field(default_factory=dict)  # an error that belongs to one widget, by its key
     kept: dict[str, Any] = field(default_factory=dict)  # like a workspace's, for what belongs to no problem
     channel: Channel = field(default_factory=Channel)
