@@ -26,7 +26,7 @@ STOPWATCH = """canvas => {
       const look = () => {
         const { settled, route } = canvas?.dataset ?? {};
         const drawn = !canvas || (settled === 'true' && route && route !== oldRoute);
-        const judged = verdict() !== oldVerdict && !verdict().includes('Training');
+        const judged = (canvas || verdict() !== oldVerdict) && !verdict().includes('Training');
         if (judged && drawn) times[0] ??= performance.now() - event.timeStamp;
         if (chart() && chart().innerHTML !== oldChart) times[1] ??= performance.now() - event.timeStamp;
         if (times[0] && times[1] || performance.now() - event.timeStamp > 4000) resolve(times);
@@ -52,7 +52,7 @@ def laps(visitor, prepare, act, count=15):
         found.append(visitor.page.evaluate("window.lap"))
         visitor.settle()
         visitor.page.wait_for_timeout(300)
-    # An edit that happens to leave the verdict's text as it was cannot be timed.
+    # An edit that happens to leave the route as it was cannot be timed.
     return [
         median(float(time) for time in times)
         for times in zip(*(f for f in found[2:] if len(f) == 2 and all(f)), strict=True)

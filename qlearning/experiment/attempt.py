@@ -20,7 +20,7 @@ from qlearning.problems.model import Counts
 
 SNAPSHOT_ENTRIES = 500_000  # held at once
 CHEAP_STEPS = 3_000_000
-SHOWN_EPISODES = 50  # a cheap run has at least this many, for its curves
+SHOWN_EPISODES = 50  # a very cheap run has at least this many, for its curves
 
 
 class Setup(NamedTuple):
@@ -105,12 +105,12 @@ class Attempt:
             return bool(self.settings.scouting and swept and still and episodes[-1] > 1000)
         if not cheap:
             return bool(steps[-1] >= 1.2 * steps[since])
-        if episodes[-1] < max(SHOWN_EPISODES, 2 * episodes[since]):
+        if episodes[-1] < max(SHOWN_EPISODES * (steps[-1] <= CHEAP_STEPS // 8), 2 * episodes[since]):
             return False
         # While it is cheap, scouting goes on until the values off the route are right as well.
         closeness = 0.005 if judge.model.stochastic else 1e-10
         aimed_off = self.settings.learning_gamma is not None or self.settings.step_charge
-        polished = points.error[-1] <= closeness * judge.q_scale or steps[-1] > CHEAP_STEPS // 3
+        polished = points.error[-1] <= closeness * judge.q_scale or steps[-1] > CHEAP_STEPS // 2
         return bool(polished or aimed_off or not self.settings.scouting)
 
 

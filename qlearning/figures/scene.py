@@ -78,13 +78,15 @@ def with_table(
     known: Flags,
     scale: Scale | None = None,
     tied: Flags | None = None,
+    detailed: bool = True,
 ) -> Scene:
     """A stage with a Q-table's heat map, arrows and values on it. `known` says which states have any."""
     model, tops = problem.model, problem.model.top(q)
     scale = scale or Scale(tops[drawings.of(problem).heated(known)])
     scene = scene | {"view": view(scene, problem, scale, tops, policy, known, tied)}
     scene["legend"] = scale.legend("Cost to go" if model.costs else "Value", model.costs)
-    return scene | drawings.of(problem).entries(scene, q)
+    drawing = drawings.of(problem)
+    return scene | (drawing.entries(scene, q) if detailed or not drawing.zooms else {"has_more": True})
 
 
 def of_result(result: Result, timeline: bool = False, detailed: bool = True) -> Scene:
@@ -96,9 +98,8 @@ def of_result(result: Result, timeline: bool = False, detailed: bool = True) -> 
     marks = [state for finding in result.findings for state in finding.states]
     known = result.known
     scale = Scale(result.tops[drawings.of(problem).heated(known)])
-    scene = with_table(stage(problem, lines, marks), problem, result.q, result.policy, known, scale, result.tied)
-    if not detailed and scene.pop("q", None):
-        scene["has_more"] = True
+    scene = stage(problem, lines, marks)
+    scene = with_table(scene, problem, result.q, result.policy, known, scale, result.tied, detailed)
     scene |= drawings.of(problem).visits(scene, result.visits)
     scene["can_replay"] = bool(result.frames)
     return scene | _timeline(result, scene, scale) if timeline else scene

@@ -75,7 +75,7 @@ def unpack(token: str, most_bytes: int = LINK_BYTES) -> Document:
 
 
 def squeezed(data: bytes) -> str:
-    packed = zlib.compress(data, 9 if len(data) < 100_000 else 2 if len(data) > LINK_BYTES else 6)
+    packed = zlib.compress(data, 9 if len(data) < 4000 else 2 if len(data) > LINK_BYTES else 6)
     return base64.urlsafe_b64encode(packed).decode().rstrip("=")
 
 

@@ -104,11 +104,11 @@ def test_work_is_stored_whole_though_an_answer_was_overtaken(visit, server):
     relay = Relay(visitor := visit(None), server.url)
     relay.holding(lambda: visitor.stroke((0, 2)))
     relay.held = []
-    relay.holding(lambda: visitor.stroke((4, 2)))
+    relay.holding(lambda: visitor.stroke((5, 0)))
     relay.to_lose = math.inf  # nothing more can be asked before the reload
     relay.release()
     expect(visitor.page.locator("[data-edits-waiting]")).to_have_count(0)
     visitor.page.goto("about:blank")
     relay.to_lose = 0
-    visitor.open(server.url).click("Undo")
-    assert shown(visitor).rows[::4] == (".S#..", ".T.#.")
+    visitor.open(server.url, "No route").click("Undo")
+    assert shown(visitor).rows[::5] == (".S#..", "...G.")

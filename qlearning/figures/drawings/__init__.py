@@ -30,6 +30,8 @@ class Drawing(ABC):
 
     #: How many places a frame of an animation holds, where that is enough to bound the number of frames.
     frame_size = 1
+    #: Whether its Q-values can wait until it is zoomed in on.
+    zooms = False
 
     @abstractmethod
     def stage(self, routes: Sequence[Sequence[int]]) -> Scene:

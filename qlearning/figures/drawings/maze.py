@@ -20,6 +20,7 @@ VALUED_CELLS = 1600  # past this, a cell's number is read from the Q-values, onc
 class MazeDrawing(Drawing):
     def __init__(self, maze: Maze) -> None:
         self.maze, self.frame_size = maze, maze.grid.size
+        self.zooms = maze.grid.size * len(maze.actions) <= Q_ENTRIES
 
     def stage(self, routes: Sequence[Sequence[int]]) -> Scene:
         maze = self.maze
@@ -58,7 +59,7 @@ class MazeDrawing(Drawing):
 
     def entries(self, stage: Scene, q: Floats) -> Scene:
         maze, model = self.maze, self.maze.model
-        if maze.grid.size * len(maze.actions) > Q_ENTRIES:
+        if not self.zooms:
             return {}
         table = np.full((model.states, len(maze.actions)), np.nan)
         table[model.state_of, model.action] = model.shown(q)

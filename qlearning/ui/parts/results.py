@@ -23,8 +23,8 @@ lazy from qlearning.figures.curves import convergence, measures
 lazy from qlearning.judging.finding import Finding
 lazy from qlearning.planning.kernel import TIE
 
-# Seconds for the verdict and route to go out alone. Otherwise they wait in the browser behind the slower chart.
-HEAD_START = 0.02
+# Seconds for a new verdict and route to go out alone. Otherwise they wait in the browser behind the slower chart.
+HEAD_START = 0.08
 MEASURES_HEIGHT = 36
 TRAINER = "qlearning.experiment.trainer"
 CHART = {"displayModeBar": False}
@@ -124,7 +124,9 @@ def board(workspace: Workspace, result: Result | None, extra: dict[str, Any] | N
     handlers["timeline"] = lambda message: setattr(workspace, "timeline", bool(message.get("on")))
     handlers["zoomed"] = lambda message: setattr(workspace.draft, "zoomed", True)
     components.board("editor", shown | {"walks": True, "live": live} | (extra or {}), **handlers)
-    time.sleep(HEAD_START)
+    if result and draft.unseen:
+        draft.unseen = False
+        time.sleep(HEAD_START)
 
 
 def editor(

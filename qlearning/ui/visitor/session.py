@@ -48,6 +48,7 @@ class Draft:
 
     def __init__(self, experiment: Experiment, example: str | None, typed: Any = None) -> None:
         self.experiment, self.example, self.training = experiment, example, Training(experiment)
+        self.unseen = True  # its result
         self.zoomed = False  # far enough for the board to need every Q-value
         self.typed = typed  # what was typed, as a JSON value, where the problem cannot hold it
 
