@@ -104,7 +104,7 @@ class Attempt:
             still = np.ptp(points.error[len(steps) * 3 // 4 :]) <= 1e-15 * judge.q_scale
             return bool(self.settings.scouting and swept and still and episodes[-1] > 1000)
         if not cheap:
-            return bool(steps[-1] >= 1.2 * steps[since])
+            return bool(steps[-1] >= 1.1 * steps[since])
         if episodes[-1] < max(SHOWN_EPISODES * (steps[-1] <= CHEAP_STEPS // 8), 2 * episodes[since]):
             return False
         # While it is cheap, scouting goes on until the values off the route are right as well.

@@ -72,7 +72,6 @@ class Agent(NamedTuple):
     top: Floats  # per state: the greatest Q, kept up to date by `set_q`
     top_action: Indices
     ties: Indices  # per state: how many actions have the greatest Q; among four or fewer, 2 stands for several
-    runner_up: Floats  # per state: no other Q is above this
     alpha_decay: float
     gamma: float
     trace_decay: float

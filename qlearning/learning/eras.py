@@ -94,7 +94,6 @@ class Era:
             top=np.where(ties, self.initial, 0.0),
             top_action=np.where(ties, first_action[:-1], np.uint32(actions)),
             ties=ties,
-            runner_up=np.full(states, np.inf),
             alpha_decay=float(settings.alpha_decay * (not self._decays_by_rounds)),
             gamma=float(settings.gamma if settings.learning_gamma is None else settings.learning_gamma),
             trace_decay=float(settings.trace_decay),

@@ -16,9 +16,6 @@ def max_q(agent: Agent, state: int) -> float:
 def set_q(agent: Agent, state: int, action: int, value: float) -> None:
     q, old, top = agent.q, agent.q[action], agent.top[state]
     q[action] = value
-    if (action == agent.top_action[state]) & (value > agent.runner_up[state]):  # the best action stays the best
-        agent.top[state], agent.ties[state] = value, 1
-        return
     first = index(agent.first_action[state])
     count = agent.first_action[state + 1] - first
     if count == 4:  # a maze's row: looking at all four is quicker than any branch
@@ -42,7 +39,7 @@ def set_q(agent: Agent, state: int, action: int, value: float) -> None:
 def rank_four(agent: Agent, state: int, first: int, a: float, b: float, c: float, d: float) -> None:
     left, right = max(a, b), max(c, d)
     top = agent.top[state] = max(left, right)
-    runner_up = agent.runner_up[state] = max(min(left, right), min(a, b), min(c, d))
+    runner_up = max(min(left, right), min(a, b), min(c, d))
     agent.top_action[state] = first + (2 + int(d > c) if right > left else int(b > a))
     agent.ties[state] = 1 + int(runner_up == top)
 
