@@ -165,7 +165,9 @@ class Policies:
                 values[unknown] = solved[unknown]
                 return
         # Pivoting on the diagonal keeps even a value of 1e-100 accurate. Narrow panels suit so sparse a system.
-        factors = linalg.splu(system.tocsc(), "MMD_AT_PLUS_A", 0, relax=2, panel_size=2, options={"SymmetricMode": True})
+        factors = linalg.splu(
+            system.tocsc(), "MMD_AT_PLUS_A", 0, relax=2, panel_size=2, options={"SymmetricMode": True}
+        )
         values[unknown] = factors.solve(rewards)[unknown]
 
     def walk(self, policy: Indices, start: int | None = None) -> Route:
