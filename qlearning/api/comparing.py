@@ -26,7 +26,6 @@ def compare(
 
     `measure` is what the headline compares. "action" is how often `action` is taken in `state`.
     """
-
     experiment, linked = open_source(problem, **settings)
     watched = {name: str(given) for name, given in (("state", state), ("action", action)) if given is not None}
     setup = (linked or ComparisonSetup()).overridden(algorithms, runs=runs, sweep=sweep, measure=measure, **watched)

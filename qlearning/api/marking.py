@@ -29,7 +29,6 @@ def check(
     Several of them, a list of paths, a folder or a zip give a sheet with a row for each.
     `holds` is "q", "values" or "policy", and `order` names the moves that a table's columns hold.
     """
-
     marker = Marker(AnswerKey(load(problem, **options)), holds, order, options.get("sheet"))
     files, alone = class_of([q_table, *more])
     return marker(files[0].read()) if alone else Sheet(files, marker)

@@ -22,7 +22,6 @@ def replay(episodes: Any, /, problem: Any = None, **settings: Any) -> Replay:
     `episodes` is a path, text, a DataFrame or a list of (state, action, reward, next_state). With a `problem`, which
     may be anything that `load` takes, each row is checked against it and the table is judged.
     """
-
     settings = {name: value for name, value in settings.items() if value is not None}
     if idle := settings.keys() & {*OWN_WAY, "recipe"}:
         raise InputError(f"{min(idle)} has no effect on given episodes.")

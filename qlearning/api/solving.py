@@ -31,7 +31,6 @@ def solve(
     `policy` is "random", a path, text, a dictionary, an array or a result of `train`. Alone it is evaluated,
     and with `method="policy-iteration"` it is where that starts.
     """
-
     problem = load(problem, **options)
     if method is None and sweeps is None and policy is None and not in_place:
         return Solution(problem)
@@ -47,7 +46,6 @@ def solve(
 
 
 def _given(problem: Problem, policy: Any) -> GivenPolicy:
-
     if policy is None or (isinstance(policy, str) and policy == "random"):
         return GivenPolicy(random_policy(problem.model))
     if isinstance(policy, Answer):

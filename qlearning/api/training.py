@@ -15,7 +15,6 @@ def train(problem: Any, *, watch: Callable[[Trainer], object] | None = None, **s
 
     `problem` may be anything that `load` takes, and a preset or a link brings its own settings.
     """
-
     return Result(Trainer(open_source(problem, **settings).experiment).finish(watch))
 
 

@@ -15,7 +15,6 @@ def declare(commands: Any) -> None:
 
 def run(port: int | None = None, no_browser: bool = False) -> None:
     """Become Streamlit, in the folder that holds the app and its configuration."""
-
     package = Path(__file__).parents[1]
     os.chdir(package / "app" if (package / "app").is_dir() else package.parent)
     sys.argv = ["streamlit", "run", "streamlit_app.py", "--server.address=127.0.0.1"]

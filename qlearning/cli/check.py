@@ -26,7 +26,6 @@ def run(
     source: str, tables: list[str], holds: str | None, order: str | None, csv: str | None, as_json: bool, **options: Any
 ) -> None:
     """mark a Q-table, state values or a policy from your own code, or those of a whole class"""
-
     given = [sys.stdin.buffer if table == "-" else Path(table) for table in tables]
     marked = check(
         opened(source, options).experiment,

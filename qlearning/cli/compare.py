@@ -26,7 +26,6 @@ def declare(commands: Any) -> None:
 
 def run(source: str, as_json: bool, sweep: list[str], csv: Path | None, html: Path | None, **options: Any) -> None:
     """run learners or settings over many seeds"""
-
     asked = {name: options.pop(name) for name in ComparisonSetup.model_fields if name in options}
     experiment, linked = opened(source, options)
     texts = {name.replace("-", "_"): text for name, _, text in (each.partition("=") for each in sweep)}

@@ -15,7 +15,6 @@ def declare(commands: Any) -> None:
 
 def run(folder: Path) -> None:
     """write a static web site of all the examples"""
-
     for name, content in site():
         save(folder / name, content)
         print(folder / name, flush=True)

@@ -27,7 +27,6 @@ def run(
     source: str, as_json: bool, method: str | None, sweeps: int | None, policy: Any, in_place: bool, **options: Any
 ) -> None:
     """find the exact answer, plan sweep by sweep, or evaluate a policy"""
-
     problem = opened(source, options).experiment.problem
     if policy not in (None, "random"):
         policy = sys.stdin.buffer if policy == "-" else Path(policy)

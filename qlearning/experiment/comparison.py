@@ -133,7 +133,6 @@ class Comparison:
     @property
     def runs(self) -> pd.DataFrame:
         """A row for each run."""
-
         return pd.DataFrame(
             {
                 **contender.changes,
@@ -174,7 +173,6 @@ class Comparison:
 
     @property
     def summary(self) -> pd.DataFrame:
-
         return pd.DataFrame(self.rows()).set_index("label")
 
     def band(self, number: int, measure: str) -> Band:
@@ -267,16 +265,13 @@ class Comparison:
 
     def figure(self, measure: str | None = None) -> go.Figure:
         """The curves of one measure, by default the set-up's."""
-
         return notebook.comparison_figure(self, self.setup.but(measure=measure or self.setup.measure).measure)
 
     def to_html(self) -> str:
         """A web page of this comparison that needs no server."""
-
         return comparison_page(self)
 
     def _repr_html_(self) -> str:
-
         parts = notebook.chart(self.figure()), self.summary.to_html(), f"<p>{escape(self.what_ran)}</p>"
         return f"<p><b>{escape(self.headline)}</b></p>{''.join(parts)}"
 

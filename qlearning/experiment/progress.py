@@ -63,7 +63,6 @@ class Progress(Answer):
     @property
     def curves(self) -> pd.DataFrame:
         """A row for each episode. The last two columns are filled in where the table was checked."""
-
         points = self.checkpoints
         checked = np.full((2, self.episodes + 1), np.nan)
         checked[0, points.episodes] = self.model.shown(np.where(np.isfinite(points.worth), points.worth, np.nan))

@@ -41,16 +41,13 @@ class Result(Progress):
 
     def to_html(self) -> str:
         """A web page of this run that needs no server."""
-
         return run_page(self)
 
     def figure(self, measure: str = "return") -> go.Figure:
         """The learning curve: by episode, "return", "steps", "success", the greedy policy's "value" or Q's "error"."""
-
         return notebook.run_figure(self, measure)
 
     def _pictures(self) -> str:
-
         return notebook.board(self) + (notebook.chart(self.figure()) if self.episodes else "")
 
     @property

@@ -45,7 +45,6 @@ def state_at(problem: Problem, stage: Scene, place: int) -> int | None:
 
 def changes(planner: Planner, height: int = 220) -> go.Figure:
     """The largest change of each sweep. Changes that shrink by orders of magnitude get a log scale."""
-
     largest = np.array(planner.changes)
     sweeps = np.unique(np.linspace(1, len(largest), min(len(largest), MOST_POINTS)).astype(int))
     log = bool(largest.any() and largest[largest > 0].min() < largest.max() / 1000)

@@ -107,7 +107,6 @@ def of_result(result: Result, timeline: bool = False, detailed: bool = True) -> 
 
 def _timeline(result: Result, scene: Scene, scale: Scale) -> Scene:
     """Training step by step for as long as is worth watching, and from there in frames."""
-
     problem, story = result.problem, {"story": f"training {id(result)}"}
     if (learner := film.learner_at_the_last_change(result)) is None:
         return story | {"frames": _frames(result, scene, scale, 0)}

@@ -201,7 +201,6 @@ def _moves(problem: Problem, entries: Entries, order: Sequence[str]) -> Flags:
 
 def _likely_order(problem: Problem, entries: Entries) -> Sequence[str]:
     """The problem's own order of actions, unless the policy is poor in that and good in another usual one."""
-
     tied = Judge(problem.model, problem.discount).target.tied
 
     def share_right(order: Sequence[str]) -> float:

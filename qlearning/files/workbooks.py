@@ -16,7 +16,6 @@ from qlearning.problems.errors import quoted
 
 
 def workbook(data: bytes, sheet: str | None) -> Table:
-
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
             unpacked = sum(member.file_size for member in archive.infolist())

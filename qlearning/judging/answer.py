@@ -147,7 +147,6 @@ class Answer:
         return f"<p><b>{escape(self.headline)}</b></p>{notes}<div>{self._pictures()}</div>{table}"
 
     def _pictures(self) -> str:
-
         return notebook.board_of_table(self)
 
 

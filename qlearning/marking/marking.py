@@ -105,7 +105,6 @@ class Marking(Answer):
     @cached_property
     def differences(self) -> pd.DataFrame:
         """The entries that are wrong: those along the policy's way first, and then the worst first."""
-
         wrong = np.flatnonzero(self.wrong).astype(np.uint32)
         wrong = wrong[np.lexsort((-np.nan_to_num(self._gaps()[wrong]), ~self.on_the_way[wrong]))]
         states = [str(self.problem.name(state)) for state in self.states[wrong]]

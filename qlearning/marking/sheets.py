@@ -54,7 +54,6 @@ class Sheet:
 
     @property
     def table(self) -> pd.DataFrame:
-
         kinds = {"optimal": "boolean", "value": float, "share_right": float}
         return pd.DataFrame(map(asdict, self.rows)).astype(kinds)
 

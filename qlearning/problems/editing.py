@@ -111,7 +111,6 @@ def cleared(maze: Maze) -> Maze:
 
 def corridors(maze: Maze, seed: int) -> Maze:
     """A maze of the same size with one route between any two cells: a random spanning tree."""
-
     grid = np.full(maze.shape, WALL, np.uint8)
     grid[::2, ::2] = FLOOR
     cell = np.arange(grid.size, dtype=np.int32).reshape(grid.shape)[::2, ::2]

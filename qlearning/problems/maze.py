@@ -203,7 +203,6 @@ class Maze(Problem):
         return "\n".join((" " * bool(self.cell_rewards)).join(cell.rjust(width) for cell in row) for row in cells)
 
     def _index(self) -> pd.Index:
-
         cells = np.divmod(self.model.place[: self._listed].astype(int), self.shape[1])
         return pd.MultiIndex.from_arrays(cells, names=["row", "column"])
 
@@ -228,7 +227,6 @@ class Maze(Problem):
         return -getattr(self, kind.cost) * (length if kind.terrain else 1) if kind.cost else -length
 
     def _build(self) -> Model:
-
         return MazeBuilder(self).model()
 
 

@@ -126,7 +126,6 @@ class Model:
     @cached_property
     def idling(self) -> Flags:
         """The moves with which the agent can go on for ever at no reward."""
-
         return recurrent(self, self.mean_reward == 0)
 
     @cached_property
@@ -156,7 +155,6 @@ class Model:
     @cached_property
     def hops(self) -> Floats:
         """The fewest moves from a start to each state; infinite where there is no way."""
-
         return hops_from_starts(self)
 
     @cached_property
@@ -205,7 +203,6 @@ def one_outcome_each(moves: int) -> dict[str, Any]:
 
 def arrivals_of(first_outcome: Indices, next_state: Indices, states: int) -> tuple[Indices, Indices]:
     """The moves that may lead to each state: where each state's begin, and all of them."""
-
     parts = (np.ones(len(next_state), bool), next_state.view(np.int32), first_outcome.view(np.int32))
     by_state = csr_array(parts, (len(first_outcome) - 1, states)).tocsc()
     return by_state.indptr.astype(np.uint32), by_state.indices.astype(np.uint32)
@@ -213,7 +210,6 @@ def arrivals_of(first_outcome: Indices, next_state: Indices, states: int) -> tup
 
 def hops_from(origins: Indices, sources: Indices, targets: Indices, states: int) -> Floats:
     """The fewest edges from any origin to each state."""
-
     if not len(origins):
         return np.full(states, np.inf)
     ends = (sources.astype(np.int32), targets.astype(np.int32))

@@ -124,7 +124,6 @@ class Problem(Record):
         return REWARD_GAMMA
 
     def _index(self) -> pd.Index:
-
         return pd.Index([self.name(state) for state in range(self._listed)], name="state")
 
     @property
@@ -140,7 +139,6 @@ class Problem(Record):
         return self.actions[self.model.action[move]]
 
     def per_state(self, values: Floats) -> pd.Series:
-
         return pd.Series(values[: self._listed], index=self._index(), name="value")
 
     def table(self, per_move: Floats) -> pd.DataFrame:
@@ -148,7 +146,6 @@ class Problem(Record):
 
         With too many actions for that, it has one row for each move.
         """
-
         model, states = self.model, self._index()
         if len(self.actions) > WIDEST_TABLE:
             pairs = pd.MultiIndex(

@@ -40,7 +40,6 @@ def page(title: str, body: str, document: Document | None = None, plotly_at: str
 
 
 def plotly_script() -> bytes:
-
     return str(get_plotlyjs()).encode()
 
 
@@ -62,7 +61,6 @@ def component(name: str, data: Mapping[str, Any], on_timeline: Mapping[str, Any]
 
 
 def chart(figure: go.Figure, label: str) -> str:
-
     plain = figure.to_plotly_json()
     plain["layout"].pop("template", None)  # the page brings a light and a dark one
     return f'<div data-figure role="img" aria-label="{escape(label)}">{_data(to_json_plotly(plain))}</div>'

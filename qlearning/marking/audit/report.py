@@ -47,7 +47,6 @@ class Report(Diagnosis):
     @cached_property
     def curves(self) -> pd.DataFrame:
         """A row for each episode."""
-
         episodes = pd.RangeIndex(1, self.episodes + 1, name="episode")
         seen = {"return": self._returns, "steps": self._lengths}
         return self.result.curves if self.result else pd.DataFrame(seen, index=episodes)
@@ -79,7 +78,6 @@ class Report(Diagnosis):
         return "\n\n".join(filter(None, [self.headline, *parts, curves]))
 
     def _repr_html_(self) -> str:
-
         drawable = self.result and np.abs(self.result.q).max(initial=0) < LARGEST
         board = notebook.board(self.result) if drawable else ""
         parts = [

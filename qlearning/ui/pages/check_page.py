@@ -103,7 +103,6 @@ def _choice(
 
 def _marked(workspace: Workspace, work: Work) -> tuple[Marking | None, Sheet | None]:
     """One of the two. It is worked out again only when something that it depends on has changed."""
-
     problem, holds = workspace.problem, workspace.kept.get("check.holds") or None
     order = workspace.kept.get("check.order") if _has_four_ways(problem) else None
     question = (workspace.draft.token, work, holds, order)
@@ -119,7 +118,6 @@ def _marked(workspace: Workspace, work: Work) -> tuple[Marking | None, Sheet | N
 
 
 def _sheet(sheet: Sheet) -> None:
-
     table = sheet.table
     shown = table.assign(
         optimal=table["optimal"].map({True: "yes", False: "no"}), cause=table["cause"] + table["error"]

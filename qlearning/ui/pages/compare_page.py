@@ -135,7 +135,6 @@ def _values_field(workspace: Workspace, setup: ComparisonSetup, name: str) -> No
 
 
 def _comparing(workspace: Workspace, setup: ComparisonSetup) -> Comparing:
-
     known = workspace.comparing
     same_runs = known and known.comparison.setup.but(measure=setup.measure) == setup
     if not (known and same_runs and known.comparison.base == workspace.experiment):
@@ -151,7 +150,6 @@ def _comparing(workspace: Workspace, setup: ComparisonSetup) -> Comparing:
 
 
 def _results(workspace: Workspace, comparison: Comparison) -> None:
-
     problem, measure = comparison.base.problem, comparison.setup.measure
     names = comparisons.measure_names(comparison)
     left, right = st.columns([3, 2], gap="medium")
@@ -219,7 +217,6 @@ def _about_the_curves(comparison: Comparison) -> str:
 
 
 def _sweep_map(comparison: Comparison) -> None:
-
     learners = list(dict.fromkeys(contender.changes["algorithm"] for contender in comparison.contenders))
     columns = comparisons.columns(comparison)
     with st.container(horizontal=True):

@@ -26,7 +26,6 @@ def show(workspace: Workspace) -> Work | None:
         kept.update({TEXT: text, USES_UPLOAD: not text.strip()})
 
     def upload() -> None:
-
         files = [(file.name, file.getvalue()) for file in st.session_state[uploader]]
         if not files:
             return

@@ -136,7 +136,6 @@ def _policy_field(workspace: Workspace, setup: PlanSetup) -> None:
 
 
 def _planning(workspace: Workspace, setup: PlanSetup) -> Planning:
-
     if workspace.problem.size > MOST_MOVES:
         raise InputError(f"The dashboard plans up to {MOST_MOVES:,} moves. Python and the command line plan more.")
     source = None if setup.method == "value-iteration" else setup.policy
@@ -159,7 +158,6 @@ def _learned(workspace: Workspace) -> Any:
 
 
 def _given(workspace: Workspace, text: str, learned: Any = None) -> GivenPolicy:
-
     model = workspace.problem.model
     if learned is not None:
         return GivenPolicy(always(model, learned))
@@ -168,7 +166,6 @@ def _given(workspace: Workspace, text: str, learned: Any = None) -> GivenPolicy:
 
 def _turn(workspace: Workspace, scene: Scene, edit: Edit) -> None:
     """Give the clicked state its next action. After the last comes acting at random."""
-
     problem = workspace.problem
     state = state_at(problem, scene, edit["place"])
     if state is None or problem.model.terminal[state] or not book.plan_of(workspace).takes_own_policy:
@@ -183,7 +180,6 @@ def _turn(workspace: Workspace, scene: Scene, edit: Edit) -> None:
 
 @st.fragment
 def _equation(planner: Planner, scene: Scene) -> None:
-
     problem = planner.problem
     state = problem.state_named(st.session_state.get("plan-state")) if "plan-state" in st.session_state else None
     state = planner.model.start if state is None else state

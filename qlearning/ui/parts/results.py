@@ -143,7 +143,6 @@ def editor(
 
 
 def curves(workspace: Workspace, result: Result, height: int) -> None:
-
     if not result.episodes:
         st.caption("No episode has ended, so there is no curve.")
         return
@@ -163,7 +162,6 @@ def curves(workspace: Workspace, result: Result, height: int) -> None:
 
 
 def q_table(result: Result, height: int = 420) -> None:
-
     model, exact = result.model, result.judge.target
     views = ("Learned", "Exact Q*", "Difference")
     view = st.segmented_control(

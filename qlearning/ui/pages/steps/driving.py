@@ -39,7 +39,6 @@ def _keep(workspace: Workspace, **changes: list[int]) -> None:
 
 def _drive(workspace: Workspace) -> Drive:
     """As far as the kept actions can be taken: under another seed, chance may lead elsewhere."""
-
     drive, seed = st.session_state.get("steps.drive"), workspace.experiment.settings.seed or 0
     if drive is None or drive.problem is not workspace.problem or drive.seed != seed:
         drive = st.session_state["steps.drive"] = Drive(workspace.problem, seed)
@@ -58,7 +57,6 @@ def open_link(workspace: Workspace, query: Mapping[str, str]) -> None:
 
 
 def source(workspace: Workspace) -> Source:
-
     drive, problem, model = _drive(workspace), workspace.problem, workspace.problem.model
     lesson = Lesson(drive.episodes, workspace.experiment.settings)
     headings, moves = problem.headings, drive.moves[:MOST_OFFERED]
@@ -96,7 +94,6 @@ def _note(drive: Drive, waiting: str) -> str:
 
 def _direction(problem: Problem, way: str) -> int | None:
     """The action that an arrow key stands for."""
-
     named = {name.lower(): column for column, name in enumerate(problem.headings[:MOST_OFFERED])}
     named |= {name.lower(): column for column, name in enumerate(problem.actions[:MOST_OFFERED])}
     return next((named[name] for name in DIRECTIONS.get(way, ())[:2] if name in named), None)

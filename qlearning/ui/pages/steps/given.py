@@ -38,7 +38,6 @@ class Reading:
     """What comes of one input, which is worked out again only when something that it depends on changes."""
 
     def __init__(self, data: str | bytes, answers: dict[str, str], problem: Problem | None, gamma: float) -> None:
-
         self.asked = data, answers, problem, gamma
         self.outcome, self.questions = reading.likeliest(
             lambda said: read_episodes(data, problem, ReadOptions(**said), gamma), answers
@@ -46,7 +45,6 @@ class Reading:
         self._lesson: Any = None, None
 
     def lesson(self, settings: Settings) -> Any:
-
         assert not isinstance(self.outcome, InputError)
         if self._lesson[0] != settings:
             self._lesson = settings, Lesson(self.outcome, settings)
@@ -55,7 +53,6 @@ class Reading:
     @cached_property
     def token(self) -> str:
         """The episodes for a link, as they were typed where that can be. Empty if they are too long."""
-
         text, episodes = self.asked[0], self.outcome
         if isinstance(episodes, InputError) or len(episodes.transitions) > LINKED_STEPS:
             return ""
@@ -106,7 +103,6 @@ def open_link(workspace: Workspace, query: Mapping[str, str]) -> None:
 
 def source(workspace: Workspace) -> Source:
     """It draws the editor too."""
-
     with st.spinner("Reading the episodes…"):
         read = _read(workspace)
     _editor(workspace, read.questions)

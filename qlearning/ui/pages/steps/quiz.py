@@ -26,7 +26,6 @@ def answer_to(step: Step, index: int) -> float | None:
 
 
 def show(working: Working) -> None:
-
     if (typed := answer_to(working.step, working.index)) is not None:
         new, given = working.show(working.update.new), words.number(typed, 10)
         if mark(working, typed) == "right":
@@ -52,7 +51,6 @@ def show(working: Working) -> None:
 
 
 def _check(working: Working, key: str) -> None:
-
     text, kept = st.session_state[key].strip(), session.current().kept
     typed = read_shares([text], "comma" if "," in text and "." not in text else "point").get(text)
     if typed is None or not abs(typed) < float("inf"):
@@ -65,7 +63,6 @@ def _check(working: Working, key: str) -> None:
 
 def download(stepper: Stepper, step: Step, heading: str) -> None:
     """Of all steps if they are few, or else of those from this episode's beginning."""
-
     within = step.taken.within if step.taken else 0
     first = 1 if stepper.steps <= SHEET_STEPS else max(step.number - min(max(within - 1, 0), SHEET_STEPS // 2), 1)
     steps = range(first, min(first + SHEET_STEPS, stepper.steps + 1))

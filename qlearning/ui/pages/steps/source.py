@@ -37,7 +37,6 @@ class Source:
 
 def stepper_for(lesson: Lesson, manner: Manner) -> LessonStepper:
     """The last one that was used, if it has anything in common with this lesson."""
-
     if (key := f"steps.stepper.{manner}") not in st.session_state:
         st.session_state[key] = LessonStepper(lesson, manner)
     if (stepper := st.session_state[key]).lesson is not lesson:
