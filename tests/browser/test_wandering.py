@@ -14,6 +14,8 @@ from tests.browser.sheets import Editor
 from tests.browser.test_maze import shown
 
 ACTIONS, SEED = int(os.environ.get("WALK_ACTIONS", 25)), int(os.environ.get("WALK_SEED", 0))
+EDITORS = {"Maze": "trap-maze", "Graph": "seven-nodes", "MDP": "race-car"}
+STUDIES = ("Plan", "Compare", "Steps", "Check")
 ON_THE_BOARD = """canvas => {
   const { picture, scene } = canvas.getRootNode().board;
   return picture.cells ? new TextDecoder().decode(picture.cells) : scene.kind;
@@ -21,7 +23,7 @@ ON_THE_BOARD = """canvas => {
 
 
 class History:
-    """What one editor holds: a dictionary from cell or edge to what is there, and its γ."""
+    """What one editor holds: a dictionary from cell, edge or row to what is there, with its rules."""
 
     def __init__(self, first):
         self.states, self.at = [first], 0
@@ -42,13 +44,16 @@ class History:
 def holdings(problem):
     if problem.kind == "maze":
         return dict(enumerate("".join(problem.rows))) | {"gamma": problem.gamma}
-    return {(source, target): weight for source, target, weight in problem.edges} | {"gamma": problem.gamma}
+    if problem.kind == "mdp":
+        return {number: row[4] for number, row in enumerate(problem.rows)} | {"gamma": problem.gamma}
+    edges = {(source, target): weight for source, target, weight in problem.edges}
+    return edges | {"gamma": problem.gamma, "start": problem.start}
 
 
 class Walk:
     def __init__(self, visitor, server):
         self.visitor, self.page, self.server, self.rng = visitor, visitor.page, server, random.Random(SEED)
-        self.work = {"Maze": History(holdings(load("trap-maze"))), "Graph": History(holdings(load("seven-nodes")))}
+        self.work = {title: History(holdings(load(example))) for title, example in EDITORS.items()}
         self.pages, self.at, self.editor = ["Maze"], 0, "Maze"
 
     @property
@@ -58,7 +63,13 @@ class Walk:
     def choices(self):
         anywhere = {self.switch: 8, self.reload: 4, self.back: 4, self.forward: 2, self.restart: 0.4}
         editing = {self.undo: 8, self.redo: 5, self.slide: 3}
-        own = {"Maze": editing | {self.paint: 20, self.tap: 6}, "Graph": editing | {self.type: 20}}
+        own = {
+            "Maze": editing | {self.paint: 20, self.tap: 6},
+            "Graph": editing | {self.type_edge: 20, self.pick_start: 4},
+            "MDP": editing | {self.type_reward: 15},
+            "Plan": {self.type_gamma: 8},
+            "Check": {self.type_gamma: 8},
+        }
         return anywhere | own.get(self.title, {})
 
     def _cover(self, cells, glyph):
@@ -82,10 +93,26 @@ class Walk:
         self.visitor.touch([divmod(cell, 5)])
         self._cover([cell], glyph)
 
-    def type(self):
+    def type_edge(self):
         (row, column), weight = self.rng.sample(range(7), 2), self.rng.randint(1, 99)
         Editor(self.visitor).type(row, column + 1, f"{weight}\n")
         self.work["Graph"].change({("ABCDEFG"[row], "ABCDEFG"[column]): weight})
+
+    def type_reward(self):
+        row, reward = self.rng.randrange(6), self.rng.randint(-9, 9)
+        Editor(self.visitor).type(row, 4, f"{reward}\n")
+        self.work["MDP"].change({row: reward})
+
+    def pick_start(self):
+        self.visitor.settle()  # a node that already seems chosen could not be picked
+        start = self.rng.choice([node for node in "ABCDEF" if node != self.work["Graph"].now["start"]])
+        self.visitor.pick("Start", start)
+        self.work["Graph"].change({"start": start})
+
+    def type_gamma(self):
+        gamma = self.rng.choice([0.6, 0.7, 0.85])
+        self.visitor.fill("Discount γ", gamma)
+        self.work[self.editor].change({"gamma": gamma})
 
     def slide(self):
         self.visitor.settle()  # a slider that already seems to stand there would not move
@@ -111,7 +138,7 @@ class Walk:
         self.check()
 
     def switch(self):
-        title = self.rng.choice([each for each in ("Maze", "Graph") * 3 + ("Plan", "Check") if each != self.title])
+        title = self.rng.choice([each for each in [*EDITORS] * 3 + [*STUDIES] if each != self.title])
         self.page.get_by_role("link", name=title).click()
         self.pages[self.at + 1 :] = [title]
         self._arrive(self.at + 1)
@@ -135,24 +162,32 @@ class Walk:
         self.check()
 
     def check(self):
-        expect(self.visitor.canvas).to_have_attribute("data-settled", "true")
         self.visitor.settle()
+        expect(self.visitor.canvas).to_have_attribute("data-settled", "true")
         problem, expected = shown(self.visitor), self.work[self.editor].now
         assert holdings(problem) == expected
-        assert self.visitor.canvas.evaluate(ON_THE_BOARD) == (
-            "".join(problem.rows) if self.editor == "Maze" else "graph"
-        )
+        drawn = self.visitor.canvas.evaluate(ON_THE_BOARD)
+        assert drawn == ("".join(problem.rows) if self.editor == "Maze" else problem.kind)
+        if self.title in ("Plan", "Check"):
+            gamma = self.page.locator('input[aria-label="Discount γ"]')
+            expect(gamma).to_have_value("" if expected["gamma"] is None else str(expected["gamma"]))
+        if self.title == "MDP":
+            rewards = [int(row[4].replace("−", "-")) for row in self._cells()[:6]]
+            assert dict(enumerate(rewards)) | {"gamma": expected["gamma"]} == expected
         if self.title == "Graph":
-            cells = Editor(self.visitor).rows.evaluate_all(
-                "rows => rows.map((row) => [...row.querySelectorAll('td')].map((cell) => cell.textContent))"
-            )
             typed = {
                 (row[0], to): int(text)
-                for row in cells[:7]
+                for row in self._cells()[:7]
                 for to, text in zip("ABCDEFG", row[1:8], strict=True)
                 if text
             }
-            assert typed | {"gamma": expected["gamma"]} == expected
+            start = self.page.get_by_role("combobox", name="Start").input_value()
+            assert typed | {"gamma": expected["gamma"], "start": start} == expected
+
+    def _cells(self):
+        return Editor(self.visitor).rows.evaluate_all(
+            "rows => rows.map((row) => [...row.querySelectorAll('td')].map((cell) => cell.textContent))"
+        )
 
 
 def test_the_screen_always_shows_what_was_done(visit, tmp_path):
@@ -161,7 +196,7 @@ def test_the_screen_always_shows_what_was_done(visit, tmp_path):
         for number in range(ACTIONS):
             choices = walk.choices()
             (action,) = walk.rng.choices(list(choices), list(choices.values()))
-            print(number, walk.title, action.__name__)  # shown if it fails
+            print(number, walk.title, action.__name__, flush=True)  # shown if it fails
             action()
             if walk.rng.random() < 0.3:  # otherwise the next one comes before the server has answered
                 walk.check()
