@@ -1,24 +1,27 @@
-"""Thirty visitors editing for three minutes while one more trains a large map and one compares.
+"""Thirty visitors editing for three minutes while one more trains a large map, one uploads and one compares.
 
 They speak Streamlit's own websocket protocol, to a server that this starts on 127.0.0.1.
 """
 
 import asyncio
+import contextlib
 import itertools
 import json
 import os
 import random
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
-import psutil
+import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from benchmarks.common import heading, query, rooms, row
+from benchmarks.common import heading, peak_memory, query, rooms, row
+from benchmarks.scaling import edge_list
 from qlearning import load
 from qlearning.files import documents
 from qlearning.presets import PRESETS
@@ -31,6 +34,9 @@ class Tab:
     def __init__(self, socket, link):
         self.socket, self.query, self.page, self.elements = socket, link.lstrip("?"), "", []
 
+    async def hear(self):
+        return ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
+
     async def rerun(self, page="", **widget):
         message = BackMsg()
         message.rerun_script.query_string, message.rerun_script.page_script_hash = self.query, self.page
@@ -39,10 +45,10 @@ class Tab:
             message.rerun_script.widget_states.widgets.add(**widget)
         await self.socket.send(message.SerializeToString())
         while True:
-            answer = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
+            answer = await self.hear()
             kind = answer.WhichOneof("type")
             if kind == "new_session":
-                self.elements = []
+                self.elements, self.session = [], answer.new_session.initialize.session_id
             elif kind == "delta" and answer.delta.HasField("new_element"):
                 self.elements.append(answer.delta.new_element)
             elif kind == "page_info_changed":
@@ -70,8 +76,32 @@ class Tab:
     async def edit(self, component, number, edit):
         """Says whether it was acknowledged."""
         to = json.loads(self.component(component).json)["receipt"]["to"]
-        await self.say(component, "edits", {"client": "tab", "edits": [edit | {"to": to, "number": number}]})
+        edits, stored = [edit | {"to": to, "number": number}], json.loads(self.component("tab").json)["version"]
+        await self.say(component, "edits", {"client": "tab", "edits": edits, "stored": stored})
         return json.loads(self.component(component).json)["receipt"]["applied"] == number
+
+    async def press(self, label):
+        """Says whether there was such a button."""
+        if button := next((each for each in self.all("button") if each.label == label), None):
+            await self.rerun(id=button.id, trigger_value=True)
+        return bool(button)
+
+    async def upload(self, address, content):
+        request = BackMsg(file_urls_request={"request_id": "1", "file_names": ["a.csv"], "session_id": self.session})
+        await self.socket.send(request.SerializeToString())
+        while not (answer := await self.hear()).HasField("file_urls_response"):
+            pass
+        (urls,) = answer.file_urls_response.file_urls
+
+        def put():
+            with requests.Session() as client:
+                client.trust_env = False
+                token = {"X-Xsrftoken": client.get(f"{address}/_stcore/health").cookies["_streamlit_xsrf"]}
+                client.put(address + urls.upload_url, files={"a.csv": content}, headers=token).raise_for_status()
+
+        await asyncio.to_thread(put)
+        file = {"name": "a.csv", "size": len(content), "file_id": urls.file_id, "file_urls": urls}
+        await self.rerun(id=self.all("file_uploader")[0].id, file_uploader_state_value={"uploaded_file_info": [file]})
 
 
 async def pupil(url, number, waits, faults):
@@ -82,6 +112,7 @@ async def pupil(url, number, waits, faults):
     async with connect(url, max_size=None, proxy=None) as socket:
         tab = Tab(socket, query(problem, **{"recipe": "textbook-first"} | experiment.settings.given() | {"seed": seed}))
         await tab.begin("" if problem.kind == "maze" else problem.kind)
+        await asyncio.sleep(rng.uniform(0, PAUSE))  # or all who waited for the server to start would edit in step
         for edit in range(1, EDITS + 1):
             began = time.perf_counter()
             if problem.kind == "maze":
@@ -110,6 +141,21 @@ async def researcher(url, maze, trainings):
         await asyncio.sleep(PAUSE)
 
 
+async def uploader(url, address, files, outcomes):
+    """Opens large edge lists in new tabs, and trains those that are taken."""
+    for edges, content in itertools.cycle(files.items()):
+        async with connect(url, max_size=None, proxy=None) as socket:
+            tab = Tab(socket, "")
+            await tab.begin()
+            await tab.press("Open")
+            await tab.upload(address, content)
+            if await tab.press("Use this"):
+                await tab.press("Train")
+            said = " ".join(text.body for text in tab.all("html"))
+            outcomes[edges, "refused" if "not have free" in said else "solved" if "Optimal · 0" in said else "?"] += 1
+        await asyncio.sleep(PAUSE)
+
+
 async def comparer(url):
     """Opens the cliff's classic comparison again and again, with new seeds."""
     cliff = PRESETS["cliff-walking"]
@@ -121,15 +167,14 @@ async def comparer(url):
 
 
 async def lesson(server, maze):
-    url, process = f"ws://127.0.0.1:{server.port}/_stcore/stream", psutil.Process(server.process.pid)
-    waits, faults, trainings, memory = [], [], [], []
-    others = asyncio.gather(researcher(url, maze, trainings), comparer(url))
-    pupils = asyncio.gather(*(pupil(url, number, waits, faults) for number in range(VISITORS)))
-    while not pupils.done():
-        memory.append(process.memory_info().rss / 2**20)
-        await asyncio.sleep(0.5)
-    await pupils
-    others.result() if others.done() else others.cancel()
+    url = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+    waits, faults, trainings = [], [], []
+    files, uploads = {edges: edge_list(edges).encode() for edges in (100_000, 300_000, 1_000_000)}, Counter()
+    others = asyncio.gather(researcher(url, maze, trainings), uploader(url, server.url, files, uploads), comparer(url))
+    await asyncio.gather(*(pupil(url, number, waits, faults) for number in range(VISITORS)))
+    others.cancel()
+    with contextlib.suppress(asyncio.CancelledError):
+        await others
     heading(
         "edits",
         "within 0.5 s",
@@ -137,12 +182,15 @@ async def lesson(server, maze):
         "95th percentile",
         "errors or mix-ups",
         "large maps solved",
-        "peak MB, by minute",
+        "peak MB",
     )
-    peaks = ", ".join(f"{part.max():.0f}" for part in np.array_split(memory, 3))
+    peak = peak_memory(server.process.pid)
     quick = f"{np.mean(np.array(waits) <= 0.5):.1%}"
     errors = len(faults) + server.log.read_text().count("Traceback")
-    row(len(waits), quick, *(1000 * np.quantile(waits, [0.5, 0.95])).tolist(), errors, sum(trainings), peaks)
+    row(len(waits), quick, *(1000 * np.quantile(waits, [0.5, 0.95])).tolist(), errors, sum(trainings), peak)
+    heading("uploaded edges", "outcome", "times")
+    for outcome, times in sorted(uploads.items()):
+        row(*outcome, times)
 
 
 def main(options):

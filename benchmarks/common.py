@@ -36,9 +36,9 @@ def query(problem, **settings):
     return documents.query(documents.Document(Experiment(problem).but(**settings)))
 
 
-def peak_memory():
-    """This process's greatest resident size so far, in MB. Linux only."""
-    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+def peak_memory(process="self"):
+    """A process's greatest resident size so far, in MB. Linux only."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1]) / 1024
 
 
 def timed(work):

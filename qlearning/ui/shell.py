@@ -1,5 +1,6 @@
 """Navigation between the pages."""
 
+import sys
 from collections.abc import Callable
 from contextvars import ContextVar
 
@@ -8,7 +9,10 @@ import streamlit as st
 from qlearning.figures.web import WEB
 from qlearning.ui.pages import PAGES
 
-_STYLE = f"<style>{(WEB / 'page.css').read_text(encoding='utf-8')}</style>"
+# An edit waits for the interpreter's lock a hundred times, each for this long while someone's large file is read.
+sys.setswitchinterval(0.001)
+
+_STYLE = f"<style>{(WEB / 'page.css').read_text()}</style>"
 _ICON = (WEB / "icon.svg").read_text()  # a named icon would be fetched from Google
 _LOGO = (WEB / "logo.svg").read_text()
 _navigating = ContextVar("navigating", default=False)

@@ -10,12 +10,14 @@ from qlearning.files import exports
 from qlearning.presets import PRESETS
 from qlearning.problems import editing
 from qlearning.ui.parts import sharing
+from qlearning.ui.parts.opening import Preview
 from qlearning.ui.visitor import memory, session, training
 
 
 @pytest.fixture
 def fifty_megabytes(monkeypatch):
-    monkeypatch.setenv("QLEARNING_MEMORY_MB", str(memory.IDLE_SERVER // memory.MB + 50))
+    monkeypatch.setenv("QLEARNING_MEMORY_MB", str((memory.IDLE_SERVER + memory.RESERVE) // memory.MB + 50))
+    monkeypatch.setattr(memory, "resident", lambda: memory.IDLE_SERVER)
     monkeypatch.setattr(memory, "_held", type(memory._held)())
 
 
@@ -54,6 +56,19 @@ def test_what_does_not_fit_is_refused_and_costs_no_one_their_result(fifty_megaby
     with pytest.raises(InputError, match="your own computer"):
         workspace.edit(Graph([(node, node + 1, 1) for node in range(160_000)]))
     assert workspace.problem == PRESETS["seven-nodes"].experiment.problem
+
+
+def test_memory_that_no_one_declared_counts_too(fifty_megabytes, monkeypatch):
+    monkeypatch.setattr(memory, "resident", lambda: memory.IDLE_SERVER + 40 * memory.MB)
+    work = train(training.Training(Experiment(editing.resized(Maze("SG"), 200, 200)).but(episodes=1)))
+    assert "needs about 18 MB" in work.refusal  # 160,000 moves of 120 bytes
+
+
+def test_a_preview_gives_way_and_is_read_again(fifty_megabytes):
+    preview = Preview("from,to,cost\n" + "".join(f"{node},{node + 1},1\n" for node in range(100_000)))
+    first = preview.read()
+    assert train(training.Training(Experiment(editing.resized(Maze("SG"), 200, 200)).but(episodes=1))).finished
+    assert (preview.outcome, preview.read()) == (None, first)
 
 
 @pytest.mark.parametrize("name", ["cliff-walking", "frozen-lake-8x8", "blocking-maze"])

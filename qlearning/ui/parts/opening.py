@@ -1,6 +1,7 @@
 """Pasting or uploading a problem, with a preview of how it is read."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -47,7 +48,7 @@ class Preview:
         self.offers: dict[str, Any] = {}
         self.places: dict[str, list[str]] = {}  # the start and goals, where they were chosen
         self.problem: Problem | None = None  # the last that could be read, which keeps its controls in sight
-        self._read()
+        self.outcome: Document | InputError | None = None
 
     def answer(self, option: str, value: str) -> None:
         self.answers[option], self.places, self.problem = value, {}, None  # the names may be others now
@@ -62,7 +63,15 @@ class Preview:
         self.places[role] = [names] if isinstance(names, str) else names or []
         self._read()
 
-    def _read(self) -> None:
+    def forget(self) -> bool:
+        """All but the input and the answers, from which it can be read again."""
+        self.outcome = self.problem = None
+        return True
+
+    def read(self) -> Document | InputError:
+        return self.outcome or self._read()
+
+    def _read(self) -> Document | InputError:
         said = {option: value for option, value in self.offers.items() if option in ReadOptions.model_fields}
         said |= self.places
 
@@ -72,13 +81,19 @@ class Preview:
 
         outcome, self.questions = reading.likeliest(attempt, self.answers)
         if isinstance(outcome, InputError):
-            self.outcome: Document | InputError = outcome
+            self.outcome = InputError(str(outcome))  # without the traceback, which holds all that was read
             self.remarks: list[str] = []
-            return
+            return self._kept(self.outcome)
         self.offers = {option: self.offers.get(option, proposed) for option, proposed in outcome.offers.items()}
         rules = {option: value for option, value in self.offers.items() if option not in ReadOptions.model_fields}
         self.outcome = outcome.document._replace(experiment=outcome.document.experiment.but(**rules))
         self.remarks, self.saved, self.problem = outcome.remarks, outcome.saved, self.outcome.experiment.problem
+        return self._kept(self.outcome)
+
+    def _kept(self, outcome: Document | InputError) -> Document | InputError:
+        with suppress(InputError):  # then it goes on counting what reading took
+            memory.hold(self, memory.size_of(self.problem) if self.problem else 0, Preview.forget)
+        return outcome
 
 
 def pasted_or_uploaded(key: str, label: str, placeholder: str, height: int = 150) -> str | bytes | None:
@@ -113,7 +128,7 @@ def dialog() -> None:
             st.caption(FORMATS)
             return
         if "preview" not in st.session_state or st.session_state["preview"].data != data:
-            st.session_state.pop("preview", None)  # so that its memory is free for this one
+            _drop_preview()
             st.session_state["preview"] = Preview(data)
         preview = st.session_state["preview"]
         _show(preview)
@@ -124,14 +139,15 @@ def dialog() -> None:
 
 
 def _show(preview: Preview) -> None:
+    document, problem = preview.read(), preview.problem
     for question in preview.questions:
         if question.option in PLACES:
             widgets.note(question.question)
-    if preview.problem:
+    if problem:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            _place_controls(preview, preview.problem)
+            _place_controls(preview, problem)
             _offers(preview)
-    if isinstance(document := preview.outcome, InputError):
+    if isinstance(document, InputError):
         widgets.note(str(document), "error")
         return
     problem = document.experiment.problem
@@ -207,8 +223,15 @@ def _offers(preview: Preview) -> None:
         )
 
 
+def _drop_preview() -> None:
+    """Its controls keep it alive for a while."""
+    if preview := st.session_state.pop("preview", None):
+        preview.forget()
+        memory.hold(preview, 0)
+
+
 def _use(document: Document, saved: bool) -> None:
     visitor = session.current()
+    _drop_preview()
     widgets.action(visitor.open, document, saved=saved)()
-    del st.session_state["preview"]
     st.switch_page(shell.script("compare" if document.setup else visitor.kind))

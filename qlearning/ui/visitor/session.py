@@ -112,9 +112,8 @@ class Workspace:
             self.draft.training = before.training
 
     def _size_with(self, problem: Problem) -> int:
-        rows = len(getattr(problem, problem.content)) * memory.PER_ROW
         uploads = sum(len(value) for value in self.kept.values() if isinstance(value, bytes | str))
-        return rows + uploads + sum(len(moment.token) for moment in self.past[:-1])
+        return memory.size_of(problem) + uploads + sum(len(moment.token) for moment in self.past[:-1])
 
     def change(self, gesture: object = None, /, **changes: Any) -> None:
         """Change rules or settings. γ is the agent's own patience, so it does not change the world."""
