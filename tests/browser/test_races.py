@@ -112,3 +112,14 @@ def test_work_is_stored_whole_though_an_answer_was_overtaken(visit, server):
     relay.to_lose = 0
     visitor.open(server.url, "No route").click("Undo")
     assert shown(visitor).rows[::5] == (".S#..", "...G.")
+
+
+def test_an_answer_that_crosses_back_leaves_the_history_as_it_was(visit, server):
+    relay = Relay(visitor := visit(None), f"{server.url}/graph")
+    visitor.go("Maze")
+    relay.holding(lambda: visitor.stroke((5, 0)))
+    relay.holding(visitor.page.go_back)
+    relay.release()
+    expect(visitor.page).to_have_title("Graph · qlearning")
+    visitor.settle()
+    assert visitor.page.evaluate("navigation.canGoForward")

@@ -51,11 +51,14 @@ function begin() {
     clearTimeout(tab.addressing);
     try {
       if (new URL(url, location).pathname === location.pathname) history.replaceState(state, title, url);
+      else if (tab.travelled) setTimeout(() => dispatchEvent(new PopStateEvent("popstate")));
       else push(state, title, url);
     } catch {  // Safari refuses changes that come too fast
       tab.addressing = setTimeout(() => history.pushState(state, title, url), 1000);
     }
   };
+  // After Back or Forward, a late answer may still be for the page that was left. Then the right one is asked for again.
+  for (const type of ["popstate", "click", "keydown"]) addEventListener(type, () => { tab.travelled = type === "popstate"; }, true);
   // On a phone the drawer of pages would stay open over the page that was chosen.
   document.addEventListener("click", (event) => {
     if (event.target.closest('[data-testid="stSidebarNavLink"]')) document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
