@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from qlearning.files.decoding import decoded
-from qlearning.files.tables import Table, cell_text
+from qlearning.files.reading.names import column, narrow
+from qlearning.files.tables import Table, cell_text, split
 from qlearning.planning.mixed import any_of, evenly
 from qlearning.problems import InputError, Problem, words
 from qlearning.problems.errors import quoted
@@ -26,6 +27,7 @@ NOT_GIVEN = {"", ".", "_", "-", "?", "~", "S", "None", "nan"}
 _ORDER = re.compile(r"(?im)^[# \t]*order[ \t]*[:=](.*)$")
 _TOKEN = re.compile(r"[^\s,;|\[\]()'\"]+")
 _BETWEEN = re.compile(r"->|=>|[:=,;|\t→ ]")
+_TITLE_LINES = 8
 _LONGEST_LINE = 1000  # of a state and its actions
 
 
@@ -42,8 +44,11 @@ def read_policy(problem: Problem, content: Any) -> GivenPolicy:
         text = "\n".join(map("\t".join, read.rows)) if isinstance(read, Table) else read
         order = _TOKEN.findall(line[1].lower()) if (line := _ORDER.search(text)) else ()
         content = _literal(_ORDER.sub("", text).replace("\ufe0f", ""))
-    entries = _of_text(problem, content) if isinstance(content, str) else _of_object(problem, content)
-    model, remarks = problem.model, []
+    model, remarks = problem.model, list[str]()
+    if isinstance(content, str):
+        entries = _of_columns(problem, content, remarks) or _of_text(problem, content)
+    else:
+        entries = _of_object(problem, content)
     choices = np.diff(model.first_move) > 1
     entries = {state: names for state, names in entries.items() if choices[state]}
     numbered = _is_grid(problem) and any(name.isdecimal() for names in entries.values() for name in names)
@@ -109,6 +114,24 @@ def _state(problem: Problem, name: object) -> int:
     if (state := problem.state_named(name)) is None:
         raise InputError(f"The policy names {quoted(name)}, which is not a {problem.noun} of this problem.")
     return state
+
+
+def _of_columns(problem: Problem, text: str, remarks: list[str]) -> Entries | None:
+    """A table with headings for the state and the action, in any order and among any others."""
+    table = split(text)
+    rows = [row for row in table.rows if any(row)]
+    for at, header in enumerate(rows[:_TITLE_LINES]):
+        state, action = column(header, "state", "from"), column(header, "action")
+        if state is None or action is None or table.spaced or max(map(len, rows[at:])) > len(header):
+            continue
+        entries: Entries = {}
+        for row in (row + [""] * len(header) for row in rows[at + 1 :]):
+            names = [row[action]] if row[action] in problem.actions else re.split(r"\s*[|,;]\s*", row[action])
+            entries.setdefault(_state(problem, row[state]), []).extend(names)
+        unused = [name for number, name in enumerate(header) if name and number not in (state, action)]
+        remarks += [f"Skipped {quoted(name)}." for name in [*(" ".join(row).strip() for row in rows[:at]), *unused]]
+        return entries
+    return None
 
 
 def _of_text(problem: Problem, text: str) -> Entries:
@@ -185,9 +208,9 @@ def _moves(problem: Problem, entries: Entries, order: Sequence[str]) -> Flags:
     model, spellings = problem.model, _spellings(problem, entries, order)
     chosen, actions, first = np.zeros(model.moves, bool), model.action.tolist(), model.first_move.tolist()
     for state, name in ((state, name) for state, names in entries.items() for name in names):
-        whole = name in spellings or name.lower() in spellings or name in NOT_GIVEN or not _is_grid(problem)
+        whole = name in spellings or narrow(name).lower() in spellings or name in NOT_GIVEN or not _is_grid(problem)
         for part in [name] if whole else name.split() if " " in name else name:
-            column = spellings.get(part, spellings.get(part.lower()))
+            column = spellings.get(part, spellings.get(narrow(part).lower()))
             offered = actions[first[state] : first[state + 1]]
             if column in offered:
                 chosen[first[state] + offered.index(column)] = True

@@ -157,7 +157,14 @@ def test_a_policy_however_it_is_written(written):
 
 
 @pytest.mark.parametrize(
-    "written", ["state,action\ncool,fast\nwarm,slow", "cool -> fast\nwarm -> slow", "1 0", "fast slow"]
+    "written",
+    [
+        "state,action\ncool,fast\nwarm,slow",
+        "Homework 2;;\n;;\nAction;Why;State\nfast;it pays;cool\n;;\nslow;;warm\n",
+        "cool -> fast\nwarm -> slow",
+        "1 0",
+        "ｆａｓｔ slow",
+    ],
 )
 def test_a_policy_for_an_mdp(written):
     assert solve("race-car", policy=written).values.tolist() == pytest.approx([3.5, 2.5, 0])

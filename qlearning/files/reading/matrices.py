@@ -26,6 +26,7 @@ def read_labelled(given: Given) -> Graph | None:
         return None
     if not 1 < len(given.packed) <= len(given.columns) + 5:
         return None
+    _bring_labels_left(given)
     for at in range(min(3, len(given.packed) - 1)):  # a heading may take more than one line
         if graph := _labelled_both_ways(given, at):
             return graph
@@ -46,6 +47,17 @@ def read_labelled(given: Given) -> Graph | None:
     if len(side) == width - 1 > 2 and not any(map(is_number, side)) and _all_numbers(weights):
         return _graph(given, side, side, weights, given.columns[1:])
     return None
+
+
+def _bring_labels_left(given: Given) -> None:
+    """A last column that repeats the names along the top holds the rows' labels."""
+    (_, header), *below = given.packed
+    count, names = len(below), header[: len(below)]
+    if len(given.columns) != count + 1 or any(map(is_number, names)):
+        return
+    if sorted(names) == sorted("".join(cells[count:]) for _, cells in below):
+        given.packed = [(number, ["".join(cells[count:]), *cells[:count]]) for number, cells in given.packed]
+        given.columns = given.columns[-1:] + given.columns[:-1]
 
 
 def _labelled_both_ways(given: Given, at: int) -> Graph | None:
