@@ -133,7 +133,10 @@ def _numbers(rows: list[Row], sides: int) -> np.ndarray:
 def _of_cells(table: Table) -> Submitted:
     if any(cell in ("...", "..", "…") for cells in table.rows[:100] for cell in cells):
         raise InputError(CUT_SHORT)
-    header, rows = _header_and_rows([(n, cells or [""]) for n, cells in without_margin(_block(body(table)))])
+    rows = body(table)
+    if rows and len(top := rows[0][1]) > 1 and top[-1].lower() == "state":
+        rows = [(number, cells[-1:] + cells[:-1]) for number, cells in rows]
+    header, rows = _header_and_rows([(n, cells or [""]) for n, cells in without_margin(_block(rows))])
     while len(header) > 2 and all(_ends_in_remark(cells) for _, cells in rows):
         header, rows = header[:-1], [(number, cells[:-1]) for number, cells in rows]
     width = len(rows[0][1])
@@ -165,6 +168,9 @@ def _block(rows: list[Row]) -> list[Row]:
     data = [at for at, (_, cells) in enumerate(rows) if len(cells) == width and _is_data(cells) and any(cells)]
     if not data:
         return rows
+    for at in range(data[-1] + 1, len(rows)):  # a last row with a bad cell is no note, and has to be refused
+        if len(cells := rows[at][1]) == width and 2 * sum(map(is_number, filter(None, cells[1:]))) >= width - 1 > 0:
+            data.append(at)
     labelled = not any(re.search(r"\d[.,]\d*$", rows[at][1][0]) for at in data)  # so the heading may lack its corner
     above = [row for row in rows[max(data[0] - 2, 0) : data[0]] if any(row[1]) and row[1][0] != "#"]
     return [row for row in above if width - labelled <= len(row[1]) <= width][-1:] + rows[data[0] : data[-1] + 1]

@@ -158,3 +158,12 @@ def test_a_class_past_a_limit_is_refused(monkeypatch):
     monkeypatch.setattr(hand_ins, "MOST_BYTES", 2**20)
     with pytest.raises(InputError, match="1 MB unpacked"):
         check(MAZE, zipped({"a.txt": " " * 2**20, "b.txt": " "}))
+
+
+def test_states_may_head_the_last_column():
+    assert check("race-car", "fast,slow,state\n3.5,2.75,cool\n-10,2.5,warm\n").headline.endswith("every value is close")
+
+
+def test_a_bad_cell_in_the_last_row_is_named_and_not_taken_for_a_note():
+    with pytest.raises(InputError, match="Row 3, cell 3 is “10-”"):
+        check("race-car", "state,slow,fast\ncool,2.75,3.5\nwarm,2.5,10-\n")
