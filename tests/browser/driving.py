@@ -19,6 +19,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 ROOT = Path(__file__).parents[2]
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
+BROWSERS = ("chromium-headless-shell", "chromium", "google-chrome")  # the first draws no windows, so it is the quickest
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 expect.set_options(timeout=40_000)
 
@@ -68,7 +69,7 @@ def streamlit_run(script="streamlit_app.py", *options):
 @contextmanager
 def chromium():
     """The Chromium in $CHROMIUM or on the PATH, or else Playwright's own."""
-    found = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    found = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=found, args=QUIET)
         yield browser

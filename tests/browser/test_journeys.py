@@ -59,8 +59,10 @@ def test_a_teacher_with_a_cliff(visit):
     teacher.fill("Learning rate α", 0.5)
     teacher.fill("Episodes", 400)
     headline = teacher.sees("SARSA earns more").verdict.inner_text()
+    teacher.click("Download")
     runs = pd.read_csv(io.BytesIO(teacher.download("Every run"))).groupby("algorithm").late_return
     assert (runs.size().tolist(), runs.mean().idxmax()) == ([30, 30], "sarsa")
+    teacher.close_menu()
     visit(teacher.link(), headline)
     teacher.go("Steps")
     teacher.sees("Episode 1, step 1")

@@ -41,6 +41,7 @@ def show() -> None:
         toolbar.problem_switch()
         book.menu()
         learner_menu.show(workspace, comparing=True)
+        sharing.download_menu(partial(_files, workspace))
         sharing.share_menu(document, "this whole comparison")
     _choices(workspace, setup)
     with st.container():
@@ -179,10 +180,18 @@ def _results(workspace: Workspace, comparison: Comparison) -> None:
         board, caption = comparisons.typical_routes(comparison)
         st.caption(caption)
         components.board("compare", board | {"compact": True})
-        with st.container(horizontal=True, gap="xsmall"):
-            sharing.download("Every run", "runs.csv", lambda: table_csv(comparison.runs, index=False))
-            sharing.download("Web page", "comparison.html", comparison.to_html)
-        sharing.pictures()
+
+
+def _files(workspace: Workspace) -> None:
+    """Of the comparison as it stands at the click."""
+
+    def comparison() -> Comparison:
+        assert workspace.comparing
+        return workspace.comparing.comparison
+
+    ready = bool(workspace.comparing and workspace.comparing.progress)
+    sharing.download("Every run", "runs.csv", lambda: table_csv(comparison().runs, index=False), ready)
+    sharing.download("Web page", "comparison.html", lambda: comparison().to_html(), ready)
 
 
 def _action_choice(workspace: Workspace, move: int) -> None:

@@ -48,6 +48,7 @@ def show() -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="menus"):
         toolbar.problem_switch()
         book.menu()
+        sharing.download_menu()
         sharing.share_menu(Document(workspace.experiment), what, **extra)
     _choices(workspace, setup)
     with st.container():
@@ -86,7 +87,6 @@ def show() -> None:
         with st.container(key="curves"):
             st.plotly_chart(curve, config=results.CHART, alt="The largest change in each sweep")
         st.caption(ABOUT[setup.method].format(noun=workspace.problem.noun))
-        sharing.pictures()
 
 
 def _link(setup: PlanSetup) -> tuple[dict[str, str], str]:

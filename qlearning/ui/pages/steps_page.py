@@ -78,6 +78,7 @@ def _explained(source: Source) -> Explanation | None:
 
 def _menus(workspace: Workspace, source: Source, explanation: Explanation | None, query: dict[str, str]) -> None:
     at = place.current()
+    toolbar.problem_switch()
     widgets.bound(
         st.segmented_control,
         "Steps from",
@@ -89,7 +90,6 @@ def _menus(workspace: Workspace, source: Source, explanation: Explanation | None
         required=True,
         label_visibility="collapsed",
     )
-    toolbar.problem_switch()
     plain_learner_menu(workspace, source.settings) if at.source in BY_HAND else learner_menu.show(workspace)
     holds = f"{source.holds}, and opens {'the quiz ' * at.quiz}at this step"
     sharing.share_menu(Document(workspace.experiment), holds, **query)

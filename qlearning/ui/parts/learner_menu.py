@@ -48,7 +48,7 @@ def recipe_switch(workspace: Workspace) -> None:
 
 
 def show(workspace: Workspace, comparing: bool = False) -> None:
-    with (menu := widgets.menu("Settings" if comparing else "Learner", "tune", f"learner-{comparing}")):
+    with (menu := widgets.menu("Learner", "tune", f"learner-{comparing}")):
         if menu.open:
             with st.container(width=440):
                 _controls(workspace, comparing)

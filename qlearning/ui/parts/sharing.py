@@ -48,31 +48,26 @@ def _as_far_as(result: Result) -> Experiment:
     return result.experiment.but(steps=max(result.steps, 1), **named | attempt)
 
 
-def download_menu(workspace: Workspace) -> None:
+def download_menu(files: Callable[[], None] = lambda: None) -> None:
+    """A page's own files, and then its board and its first chart as pictures."""
     with (menu := widgets.menu("Download", "download", "download")):
-        if not menu.open:
-            return
-
-        experiment, result = workspace.experiment, workspace.draft.training.result()
-        name = {"maze": "maze.txt"}.get(experiment.problem.kind, f"{experiment.problem.kind}.csv")
-        download(
-            "Problem",
-            name,
-            lambda: exports.problem_text(experiment.problem).encode("utf-8-sig" if "csv" in name else "utf-8"),
-        )
-        download("Experiment", "experiment.json", lambda: documents.to_file(Document(experiment)))
-        download("Python script", "experiment.py", lambda: exports.script(_as_far_as(result) if result else experiment))
-        of_result: dict[tuple[str, str], Callable[[Result], bytes]] = {
-            ("Web page", "run.html"): lambda result: run_page(result, _as_far_as(result)).encode(),
-            ("Q-table", "q-table.csv"): lambda result: exports.table_csv(result.q_table),
-            ("Curves", "curves.csv"): lambda result: exports.table_csv(result.curves),
-            ("Animated walk", "walk.gif"): walk_gif,
-        }
-        for (label, file), make in of_result.items():
-            download(label, file, partial(make, result) if result else bytes, result is not None)
-        pictures()
+        if menu.open:
+            files()
+            components.mount("pictures", "pictures", {})
 
 
-def pictures() -> None:
-    """Buttons that save the page's board and its first chart."""
-    components.mount("pictures", "pictures", {})
+def files_of_run(workspace: Workspace) -> None:
+    experiment, result = workspace.experiment, workspace.draft.training.result()
+    name = {"maze": "maze.txt"}.get(experiment.problem.kind, f"{experiment.problem.kind}.csv")
+    encoding = "utf-8-sig" if "csv" in name else "utf-8"
+    download("Problem", name, lambda: exports.problem_text(experiment.problem).encode(encoding))
+    download("Experiment", "experiment.json", lambda: documents.to_file(Document(experiment)))
+    download("Python script", "experiment.py", lambda: exports.script(_as_far_as(result) if result else experiment))
+    of_result: dict[tuple[str, str], Callable[[Result], bytes]] = {
+        ("Web page", "run.html"): lambda result: run_page(result, _as_far_as(result)).encode(),
+        ("Q-table", "q-table.csv"): lambda result: exports.table_csv(result.q_table),
+        ("Curves", "curves.csv"): lambda result: exports.table_csv(result.curves),
+        ("Animated walk", "walk.gif"): walk_gif,
+    }
+    for (label, file), make in of_result.items():
+        download(label, file, partial(make, result) if result else bytes, result is not None)

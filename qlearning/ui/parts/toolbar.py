@@ -20,7 +20,7 @@ def for_editor(workspace: Workspace, own_menus: Callable[[Workspace], None]) -> 
             opening.dialog()
         own_menus(workspace)
         learner_menu.show(workspace)
-        sharing.download_menu(workspace)
+        sharing.download_menu(lambda: sharing.files_of_run(workspace))
         sharing.share_menu(Document(workspace.experiment))
         gallery.classic_comparison(workspace)
     if dialog := session.current().dialog:
@@ -28,7 +28,7 @@ def for_editor(workspace: Workspace, own_menus: Callable[[Workspace], None]) -> 
 
 
 def problem_switch() -> None:
-    """Which of the two problems a page works on."""
+    """Which of the three problems a page works on."""
     visitor = session.current()
 
     def title(kind: str) -> str:
