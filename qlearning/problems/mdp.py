@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, islice
 from numbers import Integral
+from operator import length_hint
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
@@ -61,6 +62,7 @@ class MDP(Problem):
             given = fields.pop(several, None) if given is None else given
             if given is not None:
                 fields[several] = [labels[name] for name in _listed(given, labels)]
+        del labels  # checking the rows needs its memory
         super().__init__(**{"rows": rows, "starts": [rows[0][0]]} | fields)
 
     @model_validator(mode="after")
@@ -197,16 +199,16 @@ def _listed(given: Any, labels: _Labels) -> list[Any]:
 
 def _tidy(rows: Iterable[Sequence[Any]]) -> tuple[tuple[tuple[Any, ...], ...], _Labels]:
     states, actions, tidied = _Labels(), _Labels(), list[tuple[Any, ...]]()
-    rows = list(islice(rows, limits.OUTCOMES + 1)) if isinstance(rows, Iterable) else []
-    if not 0 < len(rows) <= limits.OUTCOMES:
-        raise InputError(f"An MDP has 1 to {limits.OUTCOMES:,} rows.")
+    fits = isinstance(rows, Iterable) and length_hint(rows) <= limits.OUTCOMES
     try:
-        for state, action, next_state, *numbers in rows:
+        for state, action, next_state, *numbers in islice(rows, limits.OUTCOMES + 1) if fits else ():
             tidied.append((states[state], actions[action], states[next_state], *_numbers(*numbers)))
     except InputError as error:
         raise InputError(f"Row {len(tidied) + 1}: {error}") from None
     except TypeError, ValueError, OverflowError:
         raise InputError(f"Row {len(tidied) + 1} should be ({', '.join(COLUMNS[:5])}), ending in numbers.") from None
+    if not 0 < len(tidied) <= limits.OUTCOMES:
+        raise InputError(f"An MDP has 1 to {limits.OUTCOMES:,} rows.")
     return tuple(tidied), states
 
 

@@ -66,16 +66,17 @@ def check_numbers(result):
 
 
 def check(seed, side=8):
-    """Returns how many fixes it took."""
+    """Returns the first result's verdict, before any fix."""
     result = train(random_problems.problem(seed, side), **random_problems.settings(seed))
-    for fixes in range(7):
+    verdict = result.verdict
+    for _ in range(7):
         check_numbers(result)
         assert result.good or result.findings
         offered = [finding.fix for finding in result.findings if finding.fix]
         if result.good or not offered:
             hopeless = result.best is None and {finding.code for finding in result.findings} <= NOTHING_TO_SET
             assert result.verdict == "optimal" or hopeless
-            return fixes
+            return verdict
         result = train(result.experiment.but(**offered[0].changes))
     raise AssertionError(f"The fixes lead nowhere: {result.findings}")
 
@@ -89,6 +90,7 @@ def test_results_are_true_and_their_fixes_end_optimal(first):
 
 if __name__ == "__main__":
     first, count = map(int, sys.argv[1:])
-    for seed in range(first, first + count):
-        check(seed, side=25)
+    verdicts = {seed: check(seed, side=25) for seed in range(first, first + count)}
+    automatic = [verdicts[seed] for seed in verdicts if "episodes" not in random_problems.settings(seed)]
     print(f"{count:,} problems, no failure")
+    print(f"Of {len(automatic):,} runs with automatic settings, {automatic.count('suboptimal')} needed a fix")

@@ -128,7 +128,8 @@ def _filled_in(given: Given, rows: list[Row], width: int, state: int, action: in
     headed.check_widths(rows, width, 0)
     whole: list[Row] = []
     alone, above = [], [""] * width
-    for number, cells in rows:
+    for row in rows:
+        number, cells = row
         if len(cells) < width or "" in cells:
             cells = cells + [""] * (width - len(cells))
             if not any(cell.strip("-–") for at, cell in enumerate(cells) if at != state):
@@ -137,7 +138,9 @@ def _filled_in(given: Given, rows: list[Row], width: int, state: int, action: in
             if action is not None and not cells[action] and cells[state] in ("", above[state]):
                 cells[action] = above[action]
             cells[state] = cells[state] or above[state]
-        whole.append((number, above := cells))
+            row = number, cells
+        whole.append(row)  # the same one where it can be, as there may be a million
+        above = cells
     given.skip(alone)
     return whole
 
