@@ -103,9 +103,11 @@ def open_link(workspace: Workspace, query: Mapping[str, str]) -> None:
 
 def source(workspace: Workspace) -> Source:
     """It draws the editor too."""
+    editor = st.container()  # before the spinner, which would shift it
     with st.spinner("Reading the episodes…"):
         read = _read(workspace)
-    _editor(workspace, read.questions)
+    with editor:
+        _editor(workspace, read.questions)
     query = {"fitted": "1"} if _options()["fitted"] else {}
     if isinstance(episodes := read.outcome, InputError):
         widgets.note(str(episodes), "error")
