@@ -8,6 +8,8 @@ import streamlit as st
 
 from qlearning.figures.web import WEB
 from qlearning.ui.pages import PAGES
+from qlearning.ui.parts import widgets
+from qlearning.ui.visitor import session
 
 # An edit waits for the interpreter's lock a hundred times, each for this long while someone's large file is read.
 sys.setswitchinterval(0.001)
@@ -35,6 +37,9 @@ def navigate() -> None:
     token = _navigating.set(True)
     try:
         page.run()
+        if (channel := session.current().channel).waiting:
+            widgets.action(channel.catch_up, page_is_whole=True)()
+            st.rerun()
     finally:
         _navigating.reset(token)
 

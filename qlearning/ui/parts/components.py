@@ -38,6 +38,9 @@ def mount(
     if edits:
         channel = session.current().channel
         channel.editors[key], handlers["edits"] = edits, channel.receive
+        if channel.can_go_on:
+            action(channel.catch_up)()
+            st.rerun()
         data = data | {"receipt": channel.receipt(key)}
     _component(name, folder or name)(
         key=key, data=data, **{f"on_{event}_change": listener(event) for event in handlers}
