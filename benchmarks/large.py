@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial import Delaunay
 
 from benchmarks.common import heading, rooms, row, scattered, timed
+from benchmarks.first_release import first_release
 from qlearning import Graph, Maze, train
 from qlearning.problems import editing
 
@@ -68,12 +69,14 @@ def main(options):
         ours, result, theirs = median(r[0] for r in rounds), rounds[0][1], median(r[2] for r in rounds)
         row(name, result.verdict, result.updates / 1e6, ours, theirs, ours / theirs)
 
-    heading("slip 0.2", "verdict", "updates (M)", "train() (s)")
-    for name, problem in {
-        "obstacles 100×100, costs": scattered(100, options.seed, slip=0.2),
-        "obstacles 200×200, costs": scattered(200, options.seed, slip=0.2),
-        "obstacles 100×100, discounted goal reward": scattered(100, options.seed, slip=0.2, numbers="reward"),
-        "open 60×60, discounted goal reward": editing.cleared(scattered(60, slip=0.2, numbers="reward")),
-    }.items():
-        seconds, result = trained(problem)
-        row(name, result.verdict, result.updates / 1e6, seconds)
+    heading("slip 0.2", "verdict", "updates (M)", "train() (s)", "0.1.0's verdict", "0.1.0 (s)", "times sooner")
+    with first_release() as trained_then:
+        for name, problem in {
+            "obstacles 100×100, costs": scattered(100, options.seed, slip=0.2),
+            "obstacles 150×150, costs": scattered(150, options.seed, slip=0.2),
+            "obstacles 200×200, costs": scattered(200, options.seed, slip=0.2),
+            "obstacles 100×100, discounted goal reward": scattered(100, options.seed, slip=0.2, numbers="reward"),
+            "open 60×60, discounted goal reward": editing.cleared(scattered(60, slip=0.2, numbers="reward")),
+        }.items():
+            (seconds, result), (then, verdict) = trained(problem), trained_then(problem)
+            row(name, result.verdict, result.updates / 1e6, seconds, verdict, then, then / seconds)

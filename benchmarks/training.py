@@ -1,14 +1,29 @@
 """Updates a second through train(), curves included, against the rivals."""
 
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
 from statistics import median
 
 import gymnasium
 
 from benchmarks.common import heading, one_core, row, scattered, timed
 from qlearning import load, train
+from qlearning.experiment.spec import Experiment
+from qlearning.files import documents
 from qlearning.learning.settings import ALGORITHMS
 
 UPDATES = 10_000_000
+
+
+def command_rate(experiment):
+    """Million updates a second, by the command's own count of its training and curves."""
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "experiment.json")).write_text(documents.to_file(documents.Document(experiment)))
+        told = json.loads(subprocess.check_output([sys.executable, "-m", "qlearning", "train", file, "--json"]))
+    return told["updates"] / told["seconds"] / 1e6
 
 
 def main(_):
@@ -32,17 +47,19 @@ def main(_):
             seconds, updates = timed(work)
             return updates / seconds / 1e6
 
-        heading("problem", "ours (M/s)", "JAX scan", "Gymnasium loop", "× JAX", "× Gymnasium")
+        heading("problem", "train() (M/s)", "command", "JAX scan", "Gymnasium loop", "train() ÷ JAX", "command ÷ JAX")
         for name, (problem, environment) in worlds.items():
             episodes[name], cap = 100, max(100, 4 * problem.model.states)
             while train(problem, episodes=episodes[name], **settings).updates < UPDATES:
                 episodes[name] *= 2
             scan = rivals.jax_scan(problem.model, UPDATES, cap)
+            experiment = Experiment(problem).but(episodes=episodes[name], **settings)
             rounds = [
-                (rate(name), scan()[0] / 1e6, rivals.gymnasium_rate(environment, 50_000, cap) / 1e6) for _ in range(5)
+                (rate(name), command_rate(experiment), scan()[0] / 1e6, rivals.gymnasium_rate(environment, 50_000, cap))
+                for _ in range(5)
             ]
-            ours, jax, loop = map(median, zip(*rounds, strict=True))
-            row(name, ours, jax, loop, ours / jax, ours / loop)
+            ours, command, jax, loop = map(median, zip(*rounds, strict=True))
+            row(name, ours, command, jax, loop / 1e6, ours / jax, command / jax)
 
         heading("learner, as a share of Q-learning's rate", *worlds)
         for algorithm in list(ALGORITHMS)[1:]:
