@@ -105,3 +105,11 @@ def test_a_terminal_gets_a_progress_bar():
     )
     os.write(terminal, b".")
     assert b"%|" in os.read(screen, 4096)
+
+
+def test_help_and_an_editors_first_drawing_load_no_slow_library():
+    program = (
+        "import sys, qlearning.cli, qlearning.ui.pages.maze_page, qlearning.ui.pages.graph_page;"
+        "print(sorted({'numba', 'scipy', 'pandas'} & sys.modules.keys()))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

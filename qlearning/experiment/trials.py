@@ -150,4 +150,6 @@ def _sums(curves: list[Floats]) -> Floats:
 def added(first: Floats, second: Floats) -> Floats:
     """Two batches' sums, which may reach differently far."""
     shorter, longer = sorted((first, second), key=lambda sums: sums.shape[1])
-    return longer + np.pad(shorter, ((0, 0), (0, longer.shape[1] - shorter.shape[1])))
+    total = longer.copy()
+    total[:, : shorter.shape[1]] += shorter
+    return total
