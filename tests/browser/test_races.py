@@ -123,3 +123,13 @@ def test_an_answer_that_crosses_back_leaves_the_history_as_it_was(visit, server)
     expect(visitor.page).to_have_title("Graph · qlearning")
     visitor.settle()
     assert visitor.page.evaluate("navigation.canGoForward")
+
+
+def test_a_value_typed_again_after_an_undo_that_is_still_on_its_way(visit, server):
+    relay = Relay(visitor := visit(None), f"{server.url}/graph")
+    Editor(visitor).type(4, 2, "41\n").settle()
+    relay.holding(visitor.page.get_by_role("button", name="Undo").click)
+    Editor(visitor).type(4, 2, "41\n")
+    relay.release()
+    visitor.settle()
+    assert ("E", "B", 41) in shown(visitor).edges

@@ -122,7 +122,7 @@ def dialog() -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         data = pasted_or_uploaded("open", "Paste a maze, a graph, an MDP or a link", EXAMPLE, 150)
-        st.button("Preview")  # leaving the text area is what sends it
+        again = st.button("Preview")  # leaving the text area is what sends it
     with right:
         if data is None:
             st.caption(FORMATS)
@@ -131,6 +131,8 @@ def dialog() -> None:
             _drop_preview()
             st.session_state["preview"] = Preview(data)
         preview = st.session_state["preview"]
+        if again and isinstance(preview.outcome, InputError):  # the server may have been short of memory
+            preview.forget()
         _show(preview)
     with left:
         for question in preview.questions:

@@ -196,7 +196,8 @@ class Sheet {
   commit() {
     const { typing, cursor: [row, column] } = this, text = this.input.value.trim();
     this.typing = false;
-    if (typing && text !== this.text(this.cursor)) this.queue({ tool: "write", row, column, block: [[text]] });
+    const differs = text !== this.text(this.cursor) || (typing === true && outbox.edits.length);  // an Undo may be on its way
+    if (typing && differs) this.queue({ tool: "write", row, column, block: [[text]] });
   }
 
   clear() {
