@@ -6,10 +6,11 @@ import pytest
 
 from qlearning import MDP, Graph, InputError, load
 from qlearning.problems import graph_editing
-from qlearning.ui.parts.sheets import cells
+from qlearning.ui.parts.sheets import cells, editing
 from qlearning.ui.parts.sheets.matrix import Matrix
 from qlearning.ui.parts.sheets.outcomes import Outcomes
 from qlearning.ui.parts.sheets.rows import EdgeList
+from qlearning.ui.visitor import session
 
 PAIR = Graph([("A", "B", 1)])
 
@@ -117,3 +118,15 @@ def test_a_block_that_outgrows_the_matrix_is_refused_if_it_holds_text():
     assert len(pasted(Matrix(PAIR), 0, 1, "1\n" * 50).problem.edges) == 51
     with pytest.raises(InputError, match=r"“soon” is not a number. The graph is as it was"):
         pasted(Matrix(PAIR), 0, 1, "1\n" * 50 + "soon")
+
+
+@pytest.mark.parametrize("kind", ["graph", "mdp"])
+def test_typing_what_a_cell_holds_makes_no_step_to_undo(kind):
+    workspace = session.Workspace(kind)
+    sheet = (Matrix if kind == "graph" else Outcomes)(workspace.problem)
+    for row, texts in enumerate(sheet.texts(range(len(sheet)))):
+        for column, text in enumerate(texts):
+            editing.apply(
+                workspace, {"sheet": sheet.name, "tool": "write", "row": row, "column": column, "block": [[text]]}
+            )
+    assert workspace.past == []

@@ -196,8 +196,8 @@ class Sheet {
   commit() {
     const { typing, cursor: [row, column] } = this, text = this.input.value.trim();
     this.typing = false;
-    const differs = text !== this.text(this.cursor) || (typing === true && outbox.edits.length);  // an Undo may be on its way
-    if (typing && differs) this.queue({ tool: "write", row, column, block: [[text]] });
+    // What is typed afresh is sent even if the cell seems to hold it, since an Undo may be on its way.
+    if (typing === true || (typing && text !== this.text(this.cursor))) this.queue({ tool: "write", row, column, block: [[text]] });
   }
 
   clear() {
