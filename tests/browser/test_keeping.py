@@ -128,3 +128,11 @@ def test_an_edit_that_overtakes_back_leaves_the_pages_controls_as_they_were(visi
         expect(visitor.page.get_by_role("radio", name="Your graph")).to_be_checked()
         visitor.settle()
         assert ("E", "B", weight) in shown(visitor).edges
+
+
+def test_a_restart_makes_no_entry_in_the_history(visit, tmp_path):
+    with Server(tmp_path / "log") as server:
+        visitor = visit(server.url)
+        visitor.restart(server)
+        assert not visitor.page.evaluate("navigation.canGoBack")
+        visitor.page.close()

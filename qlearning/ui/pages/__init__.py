@@ -1,4 +1,4 @@
-"""The pages, in the order of the navigation bar. Each has a script of its name in pages/."""
+"""The pages, in the order of the navigation bar. Each is drawn by `show` in its module NAME_page."""
 
 from typing import NamedTuple
 

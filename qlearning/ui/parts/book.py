@@ -71,4 +71,4 @@ def menu() -> None:
                 else:
                     visitor.workspace.setup, st.session_state["compare-now"] = classic_of(figure.example), True
                 del st.session_state["book"]  # closes the menu
-                st.switch_page(shell.script("plan" if figure.plan else "compare"))
+                shell.go_to("plan" if figure.plan else "compare")

@@ -22,7 +22,7 @@ def choose() -> None:
         st.session_state["example chosen"] = True
 
     if st.session_state.pop("example chosen", False):
-        st.switch_page(shell.script(visitor.kind))
+        shell.go_to(visitor.kind)
     components.mount("gallery", "gallery", cards.gallery(), folder="board", chosen=open_example)
 
 
@@ -48,4 +48,4 @@ def classic_comparison(workspace: Workspace) -> None:
     hint = "Set up and run the comparison that this example is known for."
     if preset and preset.classic and st.button("Classic comparison", icon=":material/stacked_line_chart:", help=hint):
         workspace.setup, st.session_state["compare-now"] = book.classic_of(workspace.draft.example), True
-        st.switch_page(shell.script("compare"))
+        shell.go_to("compare")

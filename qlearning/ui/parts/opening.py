@@ -236,4 +236,4 @@ def _use(document: Document, saved: bool) -> None:
     visitor = session.current()
     _drop_preview()
     widgets.action(visitor.open, document, saved=saved)()
-    st.switch_page(shell.script("compare" if document.setup else visitor.kind))
+    shell.go_to("compare" if document.setup else visitor.kind)

@@ -55,7 +55,7 @@ def arrive(page: str) -> bool:
             st.stop()
         found, tab.found, tab.begun = tab.found, None, True
         if _begin(visitor, found) and page in visitor.workspaces and page != visitor.kind:
-            st.switch_page(shell.script(visitor.kind))
+            shell.go_to(visitor.kind)
     if page in visitor.workspaces:
         visitor.kind = page
     _save(EARLY)  # before anything shows an edit as done

@@ -1,4 +1,0 @@
-from qlearning.ui import shell
-from qlearning.ui.pages import check_page
-
-shell.enter(check_page.show)
