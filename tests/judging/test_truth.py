@@ -66,9 +66,9 @@ def check_numbers(result):
 
 
 def check(seed, side=8):
-    """Returns the first result's verdict, before any fix."""
+    """Returns whether the first run fell short of what there is to learn at the problem's own γ."""
     result = train(random_problems.problem(seed, side), **random_problems.settings(seed))
-    verdict = result.verdict
+    fell_short = result.verdict == "suboptimal" and not result.checkpoints.learned[-1]
     for _ in range(7):
         check_numbers(result)
         assert result.good or result.findings
@@ -76,7 +76,7 @@ def check(seed, side=8):
         if result.good or not offered:
             hopeless = result.best is None and {finding.code for finding in result.findings} <= NOTHING_TO_SET
             assert result.verdict == "optimal" or hopeless
-            return verdict
+            return fell_short
         result = train(result.experiment.but(**offered[0].changes))
     raise AssertionError(f"The fixes lead nowhere: {result.findings}")
 
@@ -90,7 +90,7 @@ def test_results_are_true_and_their_fixes_end_optimal(first):
 
 if __name__ == "__main__":
     first, count = map(int, sys.argv[1:])
-    verdicts = {seed: check(seed, side=25) for seed in range(first, first + count)}
-    automatic = [verdicts[seed] for seed in verdicts if "episodes" not in random_problems.settings(seed)]
+    fell_short = {seed: check(seed, side=25) for seed in range(first, first + count)}
+    automatic = [fell_short[seed] for seed in fell_short if "episodes" not in random_problems.settings(seed)]
     print(f"{count:,} problems, no failure")
-    print(f"Of {len(automatic):,} runs with automatic settings, {automatic.count('suboptimal')} needed a fix")
+    print(f"Of {len(automatic):,} runs with automatic settings, {sum(automatic)} fell short")
