@@ -187,7 +187,14 @@ async def lesson(server, maze):
     peak = peak_memory(server.process.pid)
     quick = f"{np.mean(np.array(waits) <= 0.5):.1%}"
     errors = len(faults) + server.log.read_text().count("Traceback")
-    row(len(waits), quick, *(1000 * np.quantile(waits, [0.5, 0.95])).tolist(), errors, sum(trainings), peak)
+    row(
+        len(waits),
+        quick,
+        *(1000 * np.quantile(waits, [0.5, 0.95])).tolist(),
+        errors,
+        f"{sum(trainings)} of {len(trainings)}",
+        peak,
+    )
     heading("uploaded edges", "outcome", "times")
     for outcome, times in sorted(uploads.items()):
         row(*outcome, times)

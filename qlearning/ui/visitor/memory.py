@@ -5,6 +5,7 @@ import ctypes
 import gc
 import mmap
 import os
+import platform
 import threading
 import weakref
 from collections.abc import Callable
@@ -16,17 +17,18 @@ from qlearning.problems import InputError, Problem
 MB = 2**20
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 IDLE_SERVER = 400 * MB  # Python, Streamlit, compiled learners and a class's small problems
-RESERVE = 50 * MB  # for what comes unannounced, such as an upload on its way
+RESERVE = 65 * MB  # for what comes unannounced, such as an upload on its way
 SMALL = MB  # no one is refused for this little, so ordinary work goes on when the budget is spent
 # Bytes at their peak, as tracemalloc counts them.
 PER_ROW = 350  # of a problem's edges or outcomes
 PER_TRAINED_MOVE = {"maze": 120, "graph": 320, "mdp": 320}
 PER_BYTE_READ = 18
 
-# Otherwise glibc keeps freed arrays, in a heap for each thread, and the server outgrows what is counted here.
+# Left to itself, glibc keeps what is freed, in a heap for each thread, and the server outgrows what is counted here.
+_glibc = ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None
 M_MMAP_THRESHOLD = -3
-with contextlib.suppress(OSError):
-    ctypes.CDLL("libc.so.6").mallopt(M_MMAP_THRESHOLD, MB)
+if _glibc:
+    _glibc.mallopt(M_MMAP_THRESHOLD, MB)
 
 
 class _Holding(NamedTuple):
@@ -92,4 +94,6 @@ def _make_room(size: int, present: int) -> bool:
     spare.clear()
     if lacking() > 0:
         gc.collect()  # what was released, and the work of visitors who have left, is held in cycles
+        if _glibc:
+            _glibc.malloc_trim(0)
     return lacking() <= 0
