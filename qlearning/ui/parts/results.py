@@ -1,5 +1,6 @@
 """The verdict, findings, curves and Q-table: one view for mazes and graphs."""
 
+import gc
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -88,6 +89,7 @@ class Status:
             self._bar.follow()
         if self._cold:
             import_module(TRAINER)
+            gc.freeze()  # or every collection would stall all visitors to search the libraries
             st.rerun()
         compiling.compile_in_background()
 

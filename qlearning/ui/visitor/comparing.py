@@ -23,8 +23,7 @@ class Comparing(jobs.Job):
         episodes = max(each.experiment.settings.episodes or 0 for each in contenders)
         if episodes > jobs.BUDGET_EPISODES:
             raise InputError(f"The dashboard runs up to {jobs.BUDGET_EPISODES:,} episodes; Python runs more.")
-        problem = experiment.problem
-        working = problem.size * memory.PER_TRAINED_MOVE[problem.kind] + episodes * BYTES_AN_EPISODE
+        working = memory.size_trained(experiment.problem) + episodes * BYTES_AN_EPISODE
         memory.hold(self, runs * BYTES_A_RUN + working * jobs.LONG_WORK_CORES)
 
     @property

@@ -53,6 +53,11 @@ def size_of(problem: Problem) -> int:
     return len(getattr(problem, problem.content)) * PER_ROW
 
 
+def size_trained(problem: Problem) -> int:
+    """A slippery maze's moves have three outcomes each. The other kinds count their outcomes as moves."""
+    return problem.size * PER_TRAINED_MOVE[problem.kind] * (2 if problem.kind == "maze" and problem.stochastic else 1)
+
+
 def hold(owner: Any, size: int, release: Callable[[Any], bool] | None = None) -> None:
     """Count `size` bytes for as long as `owner` lives, in place of what it held before, or refuse.
 

@@ -57,7 +57,7 @@ class Training(jobs.Job):
     def work(self, watch: Callable[[object], None]) -> None:
         problem = self.experiment.problem
         try:
-            memory.hold(self, problem.size * memory.PER_TRAINED_MOVE[problem.kind], Training._release)
+            memory.hold(self, memory.size_trained(problem), Training._release)
         except InputError as error:
             self.refusal = str(error)
             self.stop()
