@@ -37,7 +37,7 @@ def workbook(**sheets):
         ",cost,to,from,note\n0,1.5,A,S,x\n1,2,G,A,\n2,4,G,S,y\n",
         "```csv\nRoads,,Minutes\nfrom,to,cost\nS,A,１．５\nA,G,2\nS,G,4\nG,S,inf\n```\n",
         ",,Roads,\n,,,\nfrom,,to,cost\nS,,A,1.5\nA,,G,2\nS,,G,4\nTotal,,,7.5\n",
-        "S,A,G,node\n,1.5,4,S\n,,2,A\n,,,G\n",
+        "G,A,S,node\n4,1.5,,S\n2,,,A\n,,,G\n",
         "S,,A,1.5\nA,,G,2\nS,,G,4\n\nSurveyed in May,,,\n",
         "S A 1.5\nA G 2\nS G 4\n\nSource: lecture 4\n",
         "from,to,cost\nS,A,1.5\nA,G,2\nS,G,4\nSource: lecture 4, page two\n",

@@ -50,14 +50,16 @@ def read_labelled(given: Given) -> Graph | None:
 
 
 def _bring_labels_left(given: Given) -> None:
-    """A last column that repeats the names along the top holds the rows' labels."""
+    """A last column that repeats the names along the top holds the rows' labels, and gives the nodes' order."""
     (_, header), *below = given.packed
     count, names = len(below), header[: len(below)]
     if len(given.columns) != count + 1 or any(map(is_number, names)):
         return
-    if sorted(names) == sorted("".join(cells[count:]) for _, cells in below):
-        given.packed = [(number, ["".join(cells[count:]), *cells[:count]]) for number, cells in given.packed]
-        given.columns = given.columns[-1:] + given.columns[:-1]
+    labels = ["".join(cells[count:]) for _, cells in below]
+    if sorted(names) == sorted(labels):
+        order = [count, *map(names.index, labels)]
+        given.packed = [(number, ["".join(cells[at : at + 1]) for at in order]) for number, cells in given.packed]
+        given.columns = [given.columns[at] for at in order]
 
 
 def _labelled_both_ways(given: Given, at: int) -> Graph | None:
