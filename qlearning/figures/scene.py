@@ -81,11 +81,10 @@ def with_table(
     detailed: bool = True,
 ) -> Scene:
     """A stage with a Q-table's heat map, arrows and values on it. `known` says which states have any."""
-    model, tops = problem.model, problem.model.top(q)
-    scale = scale or Scale(tops[drawings.of(problem).heated(known)])
+    model, tops, drawing = problem.model, problem.model.top(q), drawings.of(problem)
+    scale = scale or Scale(tops[drawing.heated(known)])
     scene = scene | {"view": view(scene, problem, scale, tops, policy, known, tied)}
     scene["legend"] = scale.legend("Cost to go" if model.costs else "Value", model.costs)
-    drawing = drawings.of(problem)
     return scene | (drawing.entries(scene, q) if detailed or not drawing.zooms else {"has_more": True})
 
 

@@ -89,10 +89,10 @@ def _make_room(size: int, present: int) -> bool:
         counted = sum(holding.size for holding in _held.values())
         return max(counted, resident() - IDLE_SERVER - present) + size - budget()
 
-    if lacking() <= 0 or size > budget():
-        return lacking() <= 0
+    if (lack := lacking()) <= 0 or size > budget():
+        return lack <= 0
     spare = {other: holding for other, holding in _held.items() if holding.release and holding.size > SMALL}
-    if (lack := lacking()) <= sum(holding.size for holding in spare.values()):
+    if lack <= sum(holding.size for holding in spare.values()):
         for other, holding in spare.items():
             if lack > 0 and holding.release and holding.release(other):
                 lack -= _held.pop(other).size

@@ -34,7 +34,7 @@ LINKED_STEPS = 5000  # more would not fit
 BLANK = {"fitted": False, "answers": {}}
 
 
-class Reading:
+class EpisodeReading:
     """What comes of one input, which is worked out again only when something that it depends on changes."""
 
     def __init__(self, data: str | bytes, answers: dict[str, str], problem: Problem | None, gamma: float) -> None:
@@ -87,11 +87,11 @@ def _upload() -> None:
         place.go(1)
 
 
-def _read(workspace: Workspace) -> Reading:
+def _read(workspace: Workspace) -> EpisodeReading:
     options = _options()
     asked = _data(), options["answers"], workspace.problem if options["fitted"] else None, workspace.problem.discount
     if (read := st.session_state.get("steps.reading")) is None or read.asked != asked:
-        read = st.session_state["steps.reading"] = Reading(*asked)
+        read = st.session_state["steps.reading"] = EpisodeReading(*asked)
     return read
 
 
